@@ -1,0 +1,1 @@
+"""Tablekeep: a virtual tabletop for rules-light games."""

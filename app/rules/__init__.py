@@ -1,0 +1,1 @@
+"""What a game system is: sheets, actions, cards, offers and turn orders."""

@@ -1,0 +1,108 @@
+"""An action starts something. Its typed fields give both its form and its API schema."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from app.rules.character import Character, SheetT
+from app.rules.fields import Id, Number
+from app.rules.form import Choices, Form
+from app.rules.log import Secret, Span, Visibility
+from app.rules.refusal import Refusal
+from app.rules.table import Table
+
+Role = Literal["gm", "player", "spectator"]
+UndoneBy = Literal["nobody", "gm", "own seat"]
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What is known before a roll: the pool, why it is that pool, and the exact chance."""
+
+    dice: Sequence[int] = ()
+    reasons: Sequence[str] = ()
+    chance: Fraction | None = None
+    """None when it would give away a hidden number."""
+    goal: str = "to succeed"
+    odds: Mapping[str, Fraction] = field(default_factory=dict)
+    """Other chances worth knowing, such as the chance against each number that the hidden one might be."""
+
+    @classmethod
+    def against(
+        cls,
+        dice: Sequence[int],
+        reasons: Sequence[str],
+        chance: Callable[[int], Fraction],
+        number: int | None,
+        usual: Mapping[int, str],
+        goal: str = "to succeed",
+    ) -> "Preview":
+        """The chance against a number; or, if that is hidden (None), against each of the usual ones."""
+        if number is None:
+            return cls(dice, reasons, None, goal, {label: chance(guess) for guess, label in usual.items()})
+        return cls(dice, reasons, chance(number), goal)
+
+
+class Action(Form):
+    type: str
+
+    title: ClassVar[str] = ""
+    verb: ClassVar[str] = "Roll"
+    least_role: ClassVar[Role] = "player"
+    undone_by: ClassVar[UndoneBy] = "gm"
+    works_while_paused: ClassVar[bool] = False
+
+    def undone_by_whom(self, table: Any) -> UndoneBy:
+        """Asked after the action has run."""
+        return self.undone_by
+
+    def heading(self, table: Any) -> str:
+        return self.title
+
+    def preview(self, table: Any) -> Preview | None:
+        return None
+
+    def run(self, table: Any) -> None:
+        raise NotImplementedError
+
+
+class CharacterAction(Action):
+    """Something that a character does. Only its player or a GM may send it."""
+
+    character: Id
+
+
+def standing(table: Table[SheetT, Any], character_id: str) -> Character[SheetT]:
+    """The character, who must be fit to act."""
+    character = table.character(character_id)
+    if table.is_out(character):
+        raise Refusal(f"{character.name} is out of action, and needs help first.")
+    return character
+
+
+class Check(CharacterAction):
+    """A game's basic roll from a sheet. The GM can ask for one, in any game, by these fields."""
+
+    title = "Check"
+    set_by_gm: ClassVar[frozenset[str]] = frozenset({"test", "difficulty", "to", "hidden_difficulty"})
+    """What the player cannot change when the GM has asked for the roll."""
+
+    type: Literal["check"] = "check"
+    test: Id
+    difficulty: Number
+    hidden_difficulty: bool = False
+    to: Visibility = Field("table", title="Seen by")
+
+    def choices(self, table: Table[Any, Any]) -> Choices:
+        blind = {"blind": "Only the GM"} if self.to == "blind" or not table.gm else {}
+        return {"to": {"table": "Everyone", "gm": "Secret" if table.gm else "Me and the GM", **blind}}
+
+    def against(self) -> Span:
+        words = f" against {self.difficulty}"
+        return Secret(f"{words} (hidden)") if self.hidden_difficulty else words
+
+    def known_difficulty(self, table: Table[Any, Any]) -> int | None:
+        return None if self.hidden_difficulty and not table.gm else self.difficulty

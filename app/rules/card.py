@@ -1,0 +1,51 @@
+"""A card is a roll in progress. It is stored between answers, so it survives a restart and a sleeping phone."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from app.rules.fields import Model
+from app.rules.form import Form
+from app.rules.refusal import NotFound
+
+if TYPE_CHECKING:
+    from app.rules.action import Preview
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Something that somebody may do next. The same offer draws the button and authorises the answer."""
+
+    name: str
+    character: str | None
+    """Whose player may answer. A GM may answer any offer, and only a GM one that names nobody."""
+    label: str
+    take: Callable[..., None]
+    """Called with the filled-in form, if there is one."""
+    waits: bool = True
+    """Whether the table is held up until this is answered."""
+    form: Form | None = None
+    """Holds the one-tap answer, which the player may change, but for the `locked` fields."""
+    locked: frozenset[str] = frozenset()
+    preview: "Callable[[Any], Preview | None] | None" = None
+
+
+class Card(Model):
+    """A card closes when it has no offers left.
+
+    One that waits for nobody also lapses when its roller rolls again, or when a turn or the scene ends.
+    """
+
+    kind: ClassVar[str]
+
+    roller: str = ""
+
+    def offers(self, table: Any) -> Iterable[Offer]:
+        raise NotImplementedError
+
+    def open_offers(self, table: Any) -> list[Offer]:
+        """None while a character that the card needs is deleted."""
+        try:
+            return list(self.offers(table))
+        except NotFound:
+            return []

@@ -1,0 +1,47 @@
+"""A character: what every game knows about one, around the sheet that only its game understands."""
+
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from app.rules.fields import Model, Name, Record
+
+SheetT = TypeVar("SheetT", bound=Model)
+
+
+class Character(Record, Generic[SheetT]):
+    collection = "characters"
+
+    name: Name
+    kind: Literal["pc", "npc", "preset"] = "pc"
+    seat_id: str | None = None
+    hidden: bool = False
+    """A PC never is, and a preset always."""
+    building: bool = False
+    conditions: dict[Name, bool] = Field({}, max_length=20)
+    portrait: str = ""
+    version: int = 1
+    sheet: SheetT
+
+
+@dataclass(frozen=True, slots=True)
+class Harm:
+    taken: int
+    limit: int
+    figures: str
+    """For those who may know the numbers: "4 of 12 pips"."""
+    out_word: str
+
+    @property
+    def out(self) -> bool:
+        return self.taken >= self.limit
+
+    @property
+    def words(self) -> str:
+        """All that players learn of an NPC's harm."""
+        if self.out:
+            return self.out_word
+        if not self.taken:
+            return "Unhurt"
+        return "Badly hurt" if self.taken * 2 > self.limit else "Hurt"

@@ -1,0 +1,53 @@
+"""The base of every model, and field types that accept text and numbers as people type them."""
+
+import re
+import unicodedata
+from typing import Annotated, Any, ClassVar, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
+
+# Direction overrides go too: they let a name reorder the sentence around it.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+DASHES = str.maketrans("−–—", "---")
+THOUSANDS = re.compile(r"(?<=\d)[, ](?=\d{3}\b)")
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Record(Model):
+    """One stored thing in a campaign. Each field is a column of the table named by `collection`."""
+
+    collection: ClassVar[str]
+
+    id: str = ""
+    position: int = 0
+
+
+RecordT = TypeVar("RecordT", bound=Record)
+
+
+def printable(text: Any) -> Any:
+    return UNPRINTABLE.sub("", text).strip() if isinstance(text, str) else text
+
+
+def one_line(text: Any) -> Any:
+    return " ".join(printable(text).split()) if isinstance(text, str) else text
+
+
+def as_typed(number: Any) -> Any:
+    if not isinstance(number, str):
+        return number
+    return THOUSANDS.sub("", unicodedata.normalize("NFKC", number).translate(DASHES)).replace("- ", "-").strip()
+
+
+Id = Annotated[str, StringConstraints(max_length=40), BeforeValidator(printable)]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=80), BeforeValidator(one_line)]
+Phrase = Annotated[str, StringConstraints(max_length=300), BeforeValidator(one_line)]
+Prose = Annotated[str, StringConstraints(max_length=50_000), BeforeValidator(printable)]
+Number = Annotated[int, BeforeValidator(as_typed)]
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"

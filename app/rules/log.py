@@ -1,0 +1,91 @@
+"""The log. An entry keeps its lines as data, so showing history needs no rules code."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from app.dice.roll import Roll
+from app.rules.character import Character
+
+GM = "gm"
+"""In an audience, this stands for every seat that is a GM's."""
+
+Audience = list[str] | None
+"""The ids of the seats that may see something. None is everyone."""
+
+Visibility = Literal["table", "gm", "blind"]
+Tone = Literal["", "good", "mixed", "bad", "quiet"]
+EntryKind = Literal["chat", "emote", "whisper", "roll", "action", "event"]
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    """Words for the GM, and what everyone else reads in their place."""
+
+    gm: str
+    others: str = ""
+
+
+Span = str | Secret | Character[Any]
+
+
+class Line(BaseModel):
+    text: str
+    gm_text: str | None = None
+    gm_only: bool = False
+    tone: Tone = ""
+    roll: Roll | None = None
+    outcome: dict[str, bool | int] | None = None
+    revision: int
+    undone: bool = False
+
+
+class Entry(BaseModel):
+    id: str
+    kind: EntryKind
+    revision: int
+    number: int
+    """Its place among the entries of one revision."""
+    changed: int
+    time: int
+    seat_id: str
+    speaker: str
+    colour: int
+    audience: Audience = None
+    blind: bool = False
+    undoable: bool = False
+    lines: list[Line] = []
+
+    @property
+    def undone(self) -> bool:
+        return self.lines[0].undone
+
+
+def wording(spans: Iterable[Span]) -> Secret:
+    """Join spans into the GM's version of a line and everyone else's."""
+    gm = others = ""
+    for span in spans:
+        if isinstance(span, str):
+            gm, others = gm + span, others + span
+        elif isinstance(span, Secret):
+            gm, others = gm + span.gm, others + span.others
+        else:
+            gm, others = gm + span.name, others + ("Someone unseen" if span.hidden else span.name)
+    return Secret(gm, others)
+
+
+def names(characters: list[Character[Any]]) -> Secret:
+    """A list of names in which players cannot even count the hidden."""
+    return Secret(", ".join(c.name for c in characters), ", ".join(c.name for c in characters if not c.hidden))
+
+
+def numbers_of(character: Character[Any], text: str, instead: str = "") -> Span:
+    """Words that quote a sheet. The party's numbers are open; an NPC's are the GM's."""
+    return text if character.kind == "pc" else Secret(text, instead)
+
+
+def if_seen(character: Character[Any], text: str) -> Span:
+    """Words that anyone looking at the character would know, such as the weapon in its hand."""
+    return Secret(text) if character.hidden else text

@@ -1,0 +1,188 @@
+"""What a game must provide. docs/adding-a-game.md walks through one."""
+
+import tomllib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, ClassVar, Generic, TypeVar
+
+from app.dice.roll import Die, Roll
+from app.rules.action import Action, Check
+from app.rules.card import Card
+from app.rules.character import Character, Harm, SheetT
+from app.rules.fields import Model
+from app.rules.table import Clock, Setting, Table
+from app.rules.turns import OrderName
+
+OptionsT = TypeVar("OptionsT", bound=Model)
+Json = dict[str, Any]
+
+Section = SimpleNamespace
+"""The values that one macro of a game's template draws. Only sections whose values changed are sent again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shortcut:
+    """A button that opens the tray on one of a character's actions."""
+
+    label: str
+    icon: str
+    command: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Glance:
+    """A character in a few words, for the party list."""
+
+    concept: str
+    figures: Mapping[str, str]
+    shortcuts: Sequence[Shortcut] = ()
+    reminders: Sequence[str] = ()
+    """For the GM alone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    text: str
+    met: bool
+    over: bool = False
+
+    @classmethod
+    def of(cls, what: str, spent: int, allowed: int) -> "Budget":
+        left = f"{allowed - spent} left" if spent <= allowed else f"{spent - allowed} too many"
+        return cls(
+            f"{spent} of {allowed} {what}" + (f", {left}" if spent != allowed else ""),
+            spent == allowed,
+            spent > allowed,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One page of the builder: some of the sheet's sections, and what is left to spend on them."""
+
+    title: str
+    hint: str
+    sections: Sequence[str]
+    budget: Sequence[Budget] = ()
+
+
+class Adventure(Model):
+    """A ready-to-play start. Characters are sheets by name; `foes` and `lurking` name NPCs."""
+
+    title: str
+    pitch: str
+    notes: str
+    party: dict[str, Json]
+    npcs: dict[str, Json]
+    encounter: str
+    foes: list[str]
+    lurking: list[str] = []
+    options: Json = {}
+
+
+class Ready(Model):
+    presets: dict[str, Json] = {}
+    adventures: dict[str, Adventure] = {}
+
+
+class System(ABC, Generic[SheetT, OptionsT]):
+    id: ClassVar[str]
+    name: ClassVar[str]
+    pitch: ClassVar[str]
+    folder: ClassVar[Path]
+    """Holds `rules.md`, the rules page, and `ready.toml`, the NPC presets and the adventures."""
+
+    sheet: type[SheetT]
+    options: type[OptionsT]
+    upgrades: ClassVar[Sequence[Callable[[Json], Json]]] = ()
+    """Each takes a stored sheet one version on, starting from version 1."""
+
+    gm_fields: ClassVar[Mapping[str, str]] = {}
+    """Fields of the sheet that a player changes only by playing, with the reason to give."""
+
+    check: ClassVar[type[Check]]
+    difficulties: ClassVar[Mapping[int, str]]
+    actions: ClassVar[Sequence[type[Action]]]
+    cards: ClassVar[Sequence[type[Card]]] = ()
+    gm_shortcuts: ClassVar[Sequence[Shortcut]] = ()
+
+    harm_verb: ClassVar[str] = "takes"
+    turn_order: ClassVar[OrderName]
+    turn_parts: ClassVar[Sequence[str]] = ()
+    long_scene: ClassVar[int | None] = None
+    """Past this many exchanges, the GM gets a hint to wrap up."""
+
+    @cached_property
+    def ready(self) -> Ready:
+        return Ready.model_validate(tomllib.loads((self.folder / "ready.toml").read_text("utf-8")))
+
+    @property
+    def rules_text(self) -> str:
+        return (self.folder / "rules.md").read_text("utf-8")
+
+    @property
+    def version(self) -> int:
+        return len(self.upgrades) + 1
+
+    @abstractmethod
+    def tests(self, options: OptionsT) -> Mapping[str, str]:
+        """What a check can test, with labels."""
+
+    @abstractmethod
+    def harm(self, sheet: SheetT, options: OptionsT) -> Harm: ...
+
+    @abstractmethod
+    def mark_harm(self, sheet: SheetT, options: OptionsT, amount: int) -> str | None:
+        """Put harm on a sheet or take it off, never past either end of the track. May return a note for the GM."""
+
+    @abstractmethod
+    def harm_words(self, amount: int) -> str:
+        """An amount of harm in the game's own unit."""
+
+    @abstractmethod
+    def glance(self, character: Character[SheetT], setting: Setting[OptionsT]) -> Glance: ...
+
+    @abstractmethod
+    def sections(self, character: Character[SheetT], setting: Setting[OptionsT], gm: bool) -> dict[str, Section]:
+        """The sheet with its derived values, by the name of the macro that draws each part."""
+
+    @abstractmethod
+    def builder(self, sheet: SheetT, options: OptionsT) -> Sequence[Step]: ...
+
+    def option_lists(self) -> Section:
+        """Any fixed lists that the template for the options draws its menus from."""
+        return Section()
+
+    def blank(self, options: OptionsT, npc: bool) -> SheetT:
+        return self.sheet()
+
+    def review_edit(self, table: Table[SheetT, OptionsT], before: SheetT, after: SheetT) -> None:
+        """Refuse an edit by hand, or adjust `after` to follow from it."""
+
+    def initiative(self, table: Table[SheetT, OptionsT], characters: Sequence[Character[SheetT]]) -> dict[str, int]:
+        """Roll and say each character's score for ranked turns."""
+        scores = {character.id: table.roll(20) for character in characters}
+        for character in characters:
+            face = scores[character.id]
+            table.say(character, roll=Roll(total=face, dice=[Die(sides=20, face=face)]))
+        return scores
+
+    def turn_ended(self, table: Table[SheetT, OptionsT], character: Character[SheetT]) -> None:
+        """Count down whatever lasts until the end of a turn."""
+
+    def clock_started(self, table: Table[SheetT, OptionsT], clock: Clock) -> None:
+        """Refill what the clock refills, and say so: those lines are also the GM's preview."""
+
+    def clock_ended(self, table: Table[SheetT, OptionsT], clock: Clock) -> None:
+        """Reset what the clock resets, and say so."""
+
+    def briefing(self, party: Iterable[Character[SheetT]], options: OptionsT) -> str:
+        """The rules and the party as plain text, if the game offers that."""
+        return ""
+
+
+AnySystem = System[Any, Any]

@@ -1,0 +1,89 @@
+"""All that a game's rules can read and change."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Generic, Literal, Protocol, TypeVar
+
+from app.dice.roll import Roll
+from app.rules.card import Card
+from app.rules.character import Character, SheetT
+from app.rules.fields import Model, RecordT
+from app.rules.log import Span, Tone, Visibility
+from app.rules.turns import Encounter
+
+OptionsT = TypeVar("OptionsT", bound=Model, covariant=True)
+Clock = Literal["scene", "session", "adventure"]
+CLOCKS: tuple[Clock, ...] = ("scene", "session", "adventure")
+
+
+@dataclass(frozen=True, slots=True)
+class Setting(Generic[OptionsT]):
+    """What a sheet depends on besides itself."""
+
+    options: OptionsT
+    running: frozenset[Clock]
+    tally: Mapping[str, int] | None
+    """Counters that belong to the character's player rather than to the character. None if nobody plays it."""
+
+
+class Table(Protocol[SheetT, OptionsT]):
+    @property
+    def options(self) -> OptionsT: ...
+
+    @property
+    def gm(self) -> bool:
+        """Whether a GM is the one acting or looking."""
+
+    @property
+    def fight(self) -> Encounter | None:
+        """The fight that is running."""
+
+    def roll(self, sides: int) -> int: ...
+
+    def character(self, character_id: str) -> Character[SheetT]:
+        """Any character, hidden or not. Check an id that a player sent against a form's choices first."""
+
+    def has(self, character_id: str) -> bool: ...
+
+    def characters(self) -> list[Character[SheetT]]:
+        """Everyone in play whom the one acting may see."""
+
+    def opponents(self, character: Character[SheetT]) -> dict[str, str]:
+        """Whom the character could act against, by id, the likeliest first."""
+
+    def is_out(self, character: Character[SheetT]) -> bool: ...
+
+    def knows(self, character: Character[SheetT]) -> bool:
+        """Whether the one acting may know that character's numbers."""
+
+    def setting(self, character: Character[SheetT]) -> Setting[OptionsT]: ...
+
+    def change(self, record: RecordT) -> RecordT:
+        """A working copy. What is changed on it is saved, and can be undone."""
+
+    def change_tally(self, character: Character[SheetT]) -> dict[str, int]: ...
+
+    def announce(self, *spans: Span, to: Visibility = "table") -> None:
+        """Start a log entry, with its title. One that names only hidden characters is the GM's alone."""
+
+    def say(
+        self,
+        *spans: Span,
+        roll: Roll | None = None,
+        outcome: dict[str, bool | int] | None = None,
+        tone: Tone = "",
+        gm_only: bool = False,
+    ) -> None:
+        """Add a line to the entry just announced, or to that of the card being answered."""
+
+    def open(self, card: Card) -> None:
+        """Keep a card with the entry just announced, for as long as it has offers."""
+
+    def harm(self, character: Character[SheetT], amount: int) -> None:
+        """Mark harm, or heal it if negative, and say so."""
+
+    def spend(self, character: Character[SheetT], part: str) -> None:
+        """In a fight, tick off a part of the character's turn."""
+
+    def exchange(self, *characters: Character[SheetT]) -> None:
+        """Count a clash between these characters for the spotlight."""

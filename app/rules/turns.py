@@ -1,0 +1,118 @@
+"""A fight, and the three turn orders.
+
+Only those whom the players can see take part in the order. A hidden combatant acts when the GM says so, and
+neither takes a slot nor holds up the round, because either would give it away.
+"""
+
+from collections.abc import Collection
+from typing import Literal
+
+from pydantic import Field
+
+from app.rules.fields import Model, Name, Number, Record
+
+OrderName = Literal["spotlight", "sides", "ranked"]
+ORDERS: dict[OrderName, str] = {"sides": "Alternating sides", "ranked": "Ranked", "spotlight": "Spotlight"}
+ROUNDS_KEPT = 5
+"""How far Back can go."""
+
+
+class Combatant(Model):
+    side: Name
+    arrival: int
+    """Breaks ties the same way on every screen."""
+    score: Number | None = Field(None, ge=-999, le=999)
+    lurking: bool = False
+    """In a prepared encounter: stays hidden when the fight starts."""
+    spent: dict[str, bool] = {}
+
+
+class Encounter(Record):
+    collection = "encounters"
+
+    name: Name
+    status: Literal["prepared", "running", "paused"] = "prepared"
+    turn_order: OrderName
+    combatants: dict[str, Combatant] = Field({}, max_length=200)
+    """By character id."""
+    side_rolls: dict[str, int] = {}
+    round: int = 1
+    turns: list[tuple[str, str]] = []
+    """Who has taken a turn this round, and for which side."""
+    earlier: list[list[tuple[str, str]]] = []
+    unseen_turns: list[str] = []
+    current: str | None = None
+    beat: int = 0
+    """Goes up whenever the turn moves, so that two people who end one turn end it once."""
+
+    def acted(self) -> set[str]:
+        return {character for character, _ in self.turns} | set(self.unseen_turns)
+
+    def sides(self) -> list[str]:
+        return sorted(self.side_rolls, key=lambda side: -self.side_rolls[side])
+
+    def ranking(self) -> list[str]:
+        return sorted(self.combatants, key=lambda c: (-(self.combatants[c].score or 0), self.combatants[c].arrival))
+
+    def waiting(self, able: Collection[str]) -> list[str]:
+        """Those of the able who have yet to act this round."""
+        acted = self.acted()
+        order = self.ranking() if self.turn_order == "ranked" else self.combatants
+        return [character for character in order if character in able and character not in acted]
+
+    def picks(self, able: Collection[str]) -> list[str]:
+        """The side of each slot that is left this round: the teeth of the zip."""
+        sides = self.sides()
+        left = [self.combatants[character].side for character in self.waiting(able)]
+        if self.turns and self.turns[-1][1] in sides:
+            after = sides.index(self.turns[-1][1]) + 1
+            sides = sides[after:] + sides[:after]
+        counts = {side: left.count(side) for side in sides}
+        return [side for lap in range(max(counts.values(), default=0)) for side in sides if counts[side] > lap]
+
+    def up_next(self, able: Collection[str]) -> list[str]:
+        """Who may take the next turn."""
+        waiting = self.waiting(able)
+        if self.turn_order == "spotlight":
+            return [character for character in self.combatants if character in able and character != self.current]
+        if self.turn_order == "ranked":
+            return waiting[:1]
+        side = next(iter(self.picks(able)), None)
+        return [character for character in waiting if self.combatants[character].side == side]
+
+    def take_turn(self, character: str) -> None:
+        self.turns = [turn for turn in self.turns if turn[0] != character]
+        self.turns.append((character, self.combatants[character].side))
+        self.current = character
+        self.beat += 1
+
+    def end_turn(self) -> None:
+        if self.current in self.combatants:
+            self.combatants[self.current].spent = {}
+        self.current = None
+        self.beat += 1
+
+    def round_is_over(self, able: Collection[str]) -> bool:
+        return self.turn_order != "spotlight" and not self.current and bool(able) and not self.waiting(able)
+
+    def next_round(self) -> None:
+        self.earlier = [*self.earlier, self.turns][-ROUNDS_KEPT:]
+        self.turns, self.unseen_turns = [], []
+        self.round += 1
+
+    def back(self, able: Collection[str]) -> None:
+        """Take one step back: give up the turn in hand, or reopen the one before."""
+        self.beat += 1
+        if self.current:
+            self.turns.pop()
+            self.current = None
+            if self.turn_order == "sides":
+                return
+        while not self.current and (self.turns or self.earlier):
+            if not self.turns:
+                self.turns = self.earlier.pop()
+                self.round -= 1
+            elif self.turns[-1][0] in able:
+                self.current = self.turns[-1][0]
+            else:
+                self.turns.pop()

@@ -1,0 +1,187 @@
+"""Tests, attacks and healing."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from app.rules import action, rest
+from app.rules.action import Action, CharacterAction, Preview, standing
+from app.rules.character import Harm
+from app.rules.fields import Id, Number
+from app.rules.form import Choices
+from app.rules.log import if_seen, numbers_of
+from app.rules.refusal import Refusal
+from app.systems.d20.attempts import Attempt
+from app.systems.d20.derived import Terms, defense, edge_terms, signed, test_terms, total
+from app.systems.d20.sheet import TESTS, Character, Options, Sheet, Table, Weapon
+from app.systems.d20.throws import DIFFICULTIES, Circumstances, Throw, say_verdict
+
+STANDARD = 15
+HALF_ACTIONS = ("First Half Action", "Second Half Action")
+USUAL_DEFENSES = {number: f"Defense {number}" for number in (10, 12, 15, 18)}
+
+
+def begin(table: Table, attempt: Attempt, reasons: list[str]) -> None:
+    if attempt.test:
+        attempt.test.roll(table, numbers_of(table.character(attempt.roller), ", ".join(reasons)))
+    attempt.judge(table)
+
+
+def spend_half_action(table: Table, character: Character) -> None:
+    if table.fight and (place := table.fight.combatants.get(character.id)):
+        table.spend(character, HALF_ACTIONS[HALF_ACTIONS[0] in place.spent])
+
+
+def attack_terms(sheet: Sheet, options: Options, weapon: Weapon) -> Terms:
+    own = [(weapon.name, weapon.modifier)] if weapon.modifier else []
+    return test_terms(sheet, options, f"{weapon.kind}_combat") + own + edge_terms(sheet, options, "attack")
+
+
+class QuickCheck(Action):
+    """Roll a d20 with no sheet."""
+
+    title = "Quick check"
+
+    type: Literal["check.quick"] = "check.quick"
+    bonus: Number = Field(0, ge=-999, le=999, title="Bonus")
+    difficulty: Number = Field(STANDARD, ge=-999, le=999, title="Difficulty")
+    advantage: bool = Field(False, title="Advantage")
+    disadvantage: bool = Field(False, title="Disadvantage")
+
+    def choices(self, table: Table) -> Choices:
+        return {"difficulty": DIFFICULTIES}
+
+    def throw(self) -> Throw:
+        return Throw(bonus=self.bonus, advantage=self.advantage - self.disadvantage)
+
+    def preview(self, table: Table) -> Preview:
+        return self.throw().preview([], self.difficulty)
+
+    def run(self, table: Table) -> None:
+        table.announce(f"d20{signed(self.bonus)} against {self.difficulty}")
+        throw = self.throw()
+        throw.roll(table)
+        say_verdict(table, throw, self.difficulty, ("Success", "Failure"))
+
+
+class Check(Circumstances, action.Check):
+    """Test a stat or a skill against a difficulty."""
+
+    difficulty: Number = Field(STANDARD, ge=-999, le=999, title="Difficulty")
+
+    def heading(self, table: Table) -> str:
+        return f"{table.character(self.character).name}: {TESTS.get(self.test, 'test')}"
+
+    def choices(self, table: Table) -> Choices:
+        return action.Check.choices(self, table) | {"test": TESTS, "difficulty": DIFFICULTIES}
+
+    def aim(self, table: Table) -> tuple[Throw, list[str]]:
+        return self.throw(self.character, test_terms(table.character(self.character).sheet, table.options, self.test))
+
+    def preview(self, table: Table) -> Preview:
+        throw, reasons = self.aim(table)
+        return throw.preview(reasons, self.known_difficulty(table))
+
+    def run(self, table: Table) -> None:
+        table.announce(table.character(self.character), f" rolls {TESTS[self.test]}", self.against(), to=self.to)
+        throw, reasons = self.aim(table)
+        hidden = self.hidden_difficulty
+        attempt = Attempt(roller=self.character, test=throw, difficulty=self.difficulty, result_hidden=hidden)
+        begin(table, attempt, reasons)
+        # Luck is for a roll that you have seen.
+        attempt.landed = self.to == "blind"
+        table.open(attempt)
+
+
+class Attack(Circumstances, CharacterAction):
+    """Attack with a weapon, against the target's Defense."""
+
+    verb = "Attack"
+
+    type: Literal["attack"] = "attack"
+    target: Id = Field("", title="Against")
+    weapon: Id = Field("", title="With")
+
+    def heading(self, table: Table) -> str:
+        return f"{table.character(self.character).name}: attack"
+
+    def choices(self, table: Table) -> Choices:
+        character = table.character(self.character)
+        weapons = {key: weapon.name for key, weapon in reversed(character.sheet.weapons.items())}
+        return {"target": table.opponents(character), "weapon": weapons}
+
+    def wielded(self, table: Table) -> Weapon:
+        return standing(table, self.character).sheet.weapons.get(self.weapon) or Weapon(name="Fists", damage="1d4")
+
+    def attempt(self, table: Table) -> tuple[Attempt, list[str]]:
+        weapon, sheet, options = self.wielded(table), table.character(self.character).sheet, table.options
+        throw, reasons = self.throw(self.character, attack_terms(sheet, options, weapon))
+        damage = Throw(character=self.character, dice=weapon.damage, bonus=total(edge_terms(sheet, options, "damage")))
+        difficulty = defense(table.character(self.target).sheet, options).total
+        return Attempt(
+            roller=self.character, purpose="attack", test=throw, difficulty=difficulty, other=self.target, amount=damage
+        ), reasons
+
+    def preview(self, table: Table) -> Preview:
+        attempt, reasons = self.attempt(table)
+        assert attempt.test
+        known = attempt.difficulty if table.knows(table.character(self.target)) else None
+        reasons += [f"Damage {self.wielded(table).damage}", *([] if known is None else [f"Against Defense {known}"])]
+        return attempt.test.preview(reasons, known, USUAL_DEFENSES)
+
+    def run(self, table: Table) -> None:
+        attempt, reasons = self.attempt(table)
+        attacker, target = table.character(self.character), table.character(self.target)
+        weapon, against = f" with {self.wielded(table).name}", f", against Defense {attempt.difficulty}"
+        table.announce(attacker, " attacks ", target, if_seen(attacker, weapon), numbers_of(target, against))
+        spend_half_action(table, attacker)
+        table.exchange(attacker, target)
+        begin(table, attempt, reasons)
+        table.open(attempt)
+
+
+class Heal(Circumstances, CharacterAction):
+    """Restore hit points with a Heal test at 15, or with an item, which needs no test."""
+
+    title = "Heal"
+
+    type: Literal["heal"] = "heal"
+    target: Id = Field("", title="Patient")
+    item: bool = Field(False, title="With a healing item")
+
+    def choices(self, table: Table) -> Choices:
+        hurt = sorted((c for c in table.characters() if c.sheet.damage_taken), key=lambda c: c.kind != "pc")
+        return {"target": {character.id: character.name for character in hurt}}
+
+    def attempt(self, table: Table) -> tuple[Attempt, list[str]]:
+        healer, options = standing(table, self.character), table.options
+        if not self.target:
+            raise Refusal("Nobody is hurt.")
+        throw, reasons = self.throw(healer.id, test_terms(healer.sheet, options, "heal"))
+        amount = Throw(character=healer.id, dice=options.item_restores if self.item else options.heal_restores)
+        test = None if self.item else throw
+        return Attempt(
+            roller=healer.id, purpose="heal", test=test, difficulty=STANDARD, other=self.target, amount=amount
+        ), reasons
+
+    def preview(self, table: Table) -> Preview:
+        attempt, reasons = self.attempt(table)
+        assert attempt.amount
+        restores = f"Restores {attempt.amount.dice} hit points"
+        return attempt.test.preview([*reasons, restores], STANDARD) if attempt.test else Preview(reasons=[restores])
+
+    def run(self, table: Table) -> None:
+        attempt, reasons = self.attempt(table)
+        healer = table.character(self.character)
+        how = " with an item" if self.item else f", against {STANDARD}"
+        table.announce(healer, " heals ", table.character(self.target), how)
+        spend_half_action(table, healer)
+        begin(table, attempt, reasons)
+        table.open(attempt)
+
+
+class Rest(rest.Rest):
+    """Let characters rest, for the campaign's share of their hit points. Left out, `characters` is every hurt PC."""
+
+    def recovery(self, table: Table, harm: Harm) -> int:
+        return min(harm.taken, max(1, harm.limit * table.options.rest_percent // 100))

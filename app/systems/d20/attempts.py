@@ -1,0 +1,75 @@
+"""A test against a difficulty, and the damage or healing that a success brings. Both wait on Luck."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+from app.rules.card import Card, Offer
+from app.systems.d20.sheet import Table
+from app.systems.d20.throws import TRIUMPH, Throw, say_verdict
+
+
+class Attempt(Card):
+    kind = "attempt"
+
+    purpose: Literal["check", "attack", "heal"] = "check"
+    test: Throw | None
+    """None where there is only an amount to roll, as for a healing item."""
+    difficulty: int = 0
+    result_hidden: bool = False
+    other: str = ""
+    """Whom it attacks or heals."""
+    amount: Throw | None = None
+    amount_rolled: bool = False
+    due: int | None = None
+    """The damage or healing that has yet to land."""
+    landed: bool = False
+
+    @property
+    def triumphant_attack(self) -> bool:
+        return self.purpose == "attack" and self.test is not None and self.test.value == TRIUMPH
+
+    def judge(self, table: Table) -> None:
+        words = ("Hit", "Miss") if self.purpose == "attack" else ("Success", "Failure")
+        success = not self.test or say_verdict(table, self.test, self.difficulty, words, self.result_hidden)
+        self.due = None
+        if not success or not self.amount:
+            return
+        if self.triumphant_attack:
+            table.say(f"Maximum damage: {self.amount.maximum}")
+        elif not self.amount_rolled:
+            self.amount.roll(table, "Damage" if self.purpose == "attack" else "Healing")
+            self.amount_rolled = True
+        self.count_up(table)
+
+    def count_up(self, table: Table) -> None:
+        assert self.amount
+        self.due = self.amount.maximum if self.triumphant_attack else self.amount.total
+        if not any(self.luck(table)):
+            self.land(table)
+
+    def luck(self, table: Table) -> Iterator[Offer]:
+        attack = self.purpose == "attack"
+        # The target has no reason to reroll a miss.
+        for who in [self.roller, self.other] if attack and self.due is not None else [self.roller]:
+            if self.test:
+                yield from self.test.luck(
+                    table, who, "test", "the attack" if attack else "it", partial(self.judge, table)
+                )
+            if self.amount and self.due is not None and not self.triumphant_attack:
+                label = "the damage" if attack else "the healing"
+                yield from self.amount.luck(table, who, "amount", label, partial(self.count_up, table))
+
+    def offers(self, table: Table) -> Iterator[Offer]:
+        if self.landed:
+            return
+        if self.due is not None and self.purpose == "attack":
+            yield Offer("take", table.character(self.other).id, f"Take {self.due} damage", partial(self.land, table))
+        elif self.due is not None:
+            yield Offer("take", self.roller, f"Heal {self.due}", partial(self.land, table))
+        yield from self.luck(table)
+
+    def land(self, table: Table) -> None:
+        assert self.due is not None
+        table.harm(table.character(self.other), self.due if self.purpose == "attack" else -self.due)
+        self.landed = True

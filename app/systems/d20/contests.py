@@ -1,0 +1,156 @@
+"""Contests and initiative: rolls that are compared with each other."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Literal
+
+from pydantic import Field
+
+from app.dice.pool import outcomes
+from app.rules.action import CharacterAction, Preview, standing
+from app.rules.card import Card, Offer
+from app.rules.fields import Id
+from app.rules.form import Choices
+from app.rules.log import numbers_of
+from app.systems.d20.derived import edge_terms, signed, test_terms, total
+from app.systems.d20.sheet import TESTS, Character, Table
+from app.systems.d20.throws import BLUNDER, TRIUMPH, Circumstances, Throw
+
+USUAL_BONUSES = {bonus: f"Against {signed(bonus)}" for bonus in (0, 3, 6, 9)}
+
+
+def strength(face: int, bonus: int) -> tuple[int, int]:
+    """A Triumph beats, and a Blunder loses to, any other roll. Otherwise totals decide."""
+    return (face == TRIUMPH) - (face == BLUNDER), face + bonus
+
+
+def chance_to_win(ours: Throw, theirs: Throw) -> Fraction:
+    """Ties reroll until decided, so they drop out of the count."""
+    win = lose = Fraction(0)
+    for (their_face,), their_chance in outcomes(theirs.pool).items():
+        bar = strength(their_face, theirs.bonus)
+        for (face,), chance in outcomes(ours.pool).items():
+            win += chance * their_chance if strength(face, ours.bonus) > bar else 0
+            lose += chance * their_chance if strength(face, ours.bonus) < bar else 0
+    return win / (win + lose)
+
+
+class Approach(Circumstances):
+    character: Id
+    test: Id = Field("athletics", title="With")
+
+    def choices(self, table: Table) -> Choices:
+        return {"test": TESTS}
+
+    def aim(self, table: Table) -> tuple[Throw, list[str]]:
+        return self.throw(self.character, test_terms(table.character(self.character).sheet, table.options, self.test))
+
+    def preview_against(self, table: Table, theirs: Throw, *more: str) -> Preview:
+        ours, reasons = self.aim(table)
+        if table.knows(table.character(theirs.character)):
+            return Preview(ours.pool.sides, [*reasons, *more], chance_to_win(ours, theirs), "to win")
+        odds = {label: chance_to_win(ours, Throw(bonus=bonus)) for bonus, label in USUAL_BONUSES.items()}
+        return Preview(ours.pool.sides, reasons, None, "to win", odds)
+
+
+class Contest(Card):
+    kind = "contest"
+
+    test: str
+    opponent: str
+    ours: Throw
+    theirs: Throw | None = None
+    reasons: list[str]
+
+    def offers(self, table: Table) -> Iterator[Offer]:
+        names = {who: table.character(who) for who in (self.roller, self.opponent)}
+        if not self.theirs:
+            yield Offer(
+                "oppose",
+                self.opponent,
+                f"Oppose with {TESTS[self.test]}",
+                partial(self.oppose, table),
+                form=Approach(character=self.opponent, test=self.test),
+                locked=frozenset({"character"}),
+                preview=lambda approach: approach.preview_against(table, self.ours),
+            )
+            return
+        for who in names:
+            for throw in (self.ours, self.theirs):
+                name = "mine" if throw.character == who else "theirs"
+                yield from throw.luck(table, who, name, name, partial(self.decide, table))
+
+    def oppose(self, table: Table, approach: Approach) -> None:
+        self.theirs, reasons = approach.aim(table)
+        challenger, opponent = table.character(self.roller), table.character(self.opponent)
+        self.ours.roll(table, challenger, numbers_of(challenger, f": {', '.join(self.reasons)}"))
+        self.theirs.roll(table, opponent, ": ", numbers_of(opponent, ", ".join(reasons), TESTS[approach.test]))
+        table.exchange(challenger, opponent)
+        self.decide(table)
+
+    def decide(self, table: Table) -> None:
+        ours, theirs = self.ours, self.theirs
+        assert theirs
+        while strength(ours.value, ours.bonus) == strength(theirs.value, theirs.bonus):
+            table.say("A tie: both roll again.", tone="quiet")
+            for throw in (ours, theirs):
+                throw.rerolled_by = []
+                throw.roll(table, table.character(throw.character))
+        won = strength(ours.value, ours.bonus) > strength(theirs.value, theirs.bonus)
+        winner, loser = (ours, theirs) if won else (theirs, ours)
+        how = " with a Triumph" if winner.value == TRIUMPH else " on a Blunder" if loser.value == BLUNDER else ""
+        outcome: dict[str, int] = {"success": won, "triumph": ours.value == TRIUMPH, "blunder": ours.value == BLUNDER}
+        table.say(table.character(winner.character), f" wins{how}.", outcome=outcome, tone="good" if won else "bad")
+
+
+class Challenge(Approach, CharacterAction):
+    """Start a contest. Both roll once the other side has chosen what with."""
+
+    verb = "Challenge"
+
+    type: Literal["contest"] = "contest"
+    target: Id = Field("", title="Against")
+
+    def heading(self, table: Table) -> str:
+        return f"{table.character(self.character).name}: contest"
+
+    def choices(self, table: Table) -> Choices:
+        return {"target": table.opponents(table.character(self.character)), "test": TESTS}
+
+    def preview(self, table: Table) -> Preview:
+        theirs, _ = Approach(character=self.target, test=self.test).aim(table)
+        return self.preview_against(table, theirs, f"If they answer with {TESTS[self.test]}: {signed(theirs.bonus)}")
+
+    def run(self, table: Table) -> None:
+        character, target = standing(table, self.character), table.character(self.target)
+        table.announce(character, " takes on ", target, f" with {TESTS[self.test]}")
+        ours, reasons = self.aim(table)
+        table.open(Contest(roller=character.id, test=self.test, opponent=target.id, ours=ours, reasons=reasons))
+
+
+class Initiative(Card):
+    """Luck can reroll initiative like any other roll. It is no test, so it has no Triumph or Blunder."""
+
+    kind = "initiative"
+
+    throws: dict[str, Throw]
+
+    def offers(self, table: Table) -> Iterator[Offer]:
+        for who, throw in self.throws.items():
+            if table.fight and who in table.fight.combatants and table.has(who):
+                yield from throw.luck(table, who, "initiative", "my initiative", partial(self.rank, table, who))
+
+    def rank(self, table: Table, who: str) -> None:
+        assert table.fight
+        table.change(table.fight).combatants[who].score = self.throws[who].total
+
+
+def roll_initiative(table: Table, characters: Sequence[Character]) -> dict[str, int]:
+    throws = {}
+    for character in characters:
+        bonus = character.sheet.modifier("agility") + total(edge_terms(character.sheet, table.options, "initiative"))
+        throws[character.id] = Throw(character=character.id, bonus=bonus)
+        throws[character.id].roll(table, character)
+    table.open(Initiative(throws=throws))
+    return {who: throw.total for who, throw in throws.items()}

@@ -1,0 +1,94 @@
+"""d20 Basics as Tablekeep sees it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from app.rules.character import Harm
+from app.rules.fields import count
+from app.rules.refusal import Refusal
+from app.rules.rest import REST
+from app.rules.system import Glance, Section, Step, System
+from app.rules.table import Clock
+from app.systems.d20 import actions, attempts, contests, layout
+from app.systems.d20.derived import full_luck, max_hit_points, unmet
+from app.systems.d20.sheet import EDGES, MODIFIABLE, SKILLS, STATS, TESTS, Character, Options, Setting, Sheet, Table
+from app.systems.d20.throws import DIFFICULTIES
+
+WEALTH_PER_LUCK = 100
+
+
+class D20(System[Sheet, Options]):
+    id, name = "d20", "d20 Basics"
+    pitch = "A d20 plus your bonus, with Luck to reroll it. For swords, pistols and treasure."
+    folder = Path(__file__).parent
+
+    sheet, options = Sheet, Options
+    gm_fields = {
+        "hit_points": "Only the GM can set maximum hit points.",
+        "luck_pool": "Only the GM can change the size of a Luck pool.",
+    }
+
+    check, difficulties = actions.Check, DIFFICULTIES
+    turn_order, turn_parts = "ranked", actions.HALF_ACTIONS
+    cards = [attempts.Attempt, contests.Contest, contests.Initiative]
+    actions = [actions.QuickCheck, actions.Attack, actions.Heal, actions.Rest, contests.Challenge]
+    gm_shortcuts = [REST]
+    harm_verb = "loses"
+
+    def tests(self, options: Options) -> Mapping[str, str]:
+        return TESTS
+
+    def blank(self, options: Options, npc: bool) -> Sheet:
+        return Sheet() if npc else Sheet(luck=options.luck, luck_pool=options.luck, wealth=options.wealth)
+
+    def harm(self, sheet: Sheet, options: Options) -> Harm:
+        most = max_hit_points(sheet, options)
+        taken = min(sheet.damage_taken, most)
+        return Harm(taken, most, f"{most - taken} of {most} hit points", "Knocked out")
+
+    def mark_harm(self, sheet: Sheet, options: Options, amount: int) -> None:
+        sheet.damage_taken = self.harm(sheet, options).taken + amount
+
+    def harm_words(self, amount: int) -> str:
+        return count(amount, "hit point")
+
+    def glance(self, character: Character, setting: Setting) -> Glance:
+        return layout.glance(character, setting.options)
+
+    def sections(self, character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
+        return layout.sections(character, setting, gm)
+
+    def option_lists(self) -> Section:
+        return Section(edges=EDGES, stats=STATS, skills=SKILLS, modifiable=MODIFIABLE)
+
+    def builder(self, sheet: Sheet, options: Options) -> Sequence[Step]:
+        return layout.builder(sheet, options)
+
+    def review_edit(self, table: Table, before: Sheet, after: Sheet) -> None:
+        had, names = {edge.name for edge in before.edges.values()}, [edge.name for edge in after.edges.values()]
+        for name in names:
+            if names.count(name) > 1:
+                raise Refusal(f"{name} is already on the sheet. Raise its rank to take it twice.")
+            if name not in had and not table.gm and (needs := unmet(after, table.options, name)):
+                raise Refusal(f"{name} needs {' and '.join(needs)}.")
+        if after.luck_pool != before.luck_pool and after.luck == before.luck:
+            after.luck = max(0, after.luck + after.luck_pool - before.luck_pool)
+        if after.luck > max(before.luck, full_luck(after, table.options)) and not table.gm:
+            raise Refusal(f"Your Luck pool holds {full_luck(after, table.options)}.")
+
+    def initiative(self, table: Table, characters: Sequence[Character]) -> dict[str, int]:
+        return contests.roll_initiative(table, characters)
+
+    def clock_started(self, table: Table, clock: Clock) -> None:
+        for character in table.characters() if clock == "adventure" else ():
+            if (full := full_luck(character.sheet, table.options)) > character.sheet.luck:
+                table.change(character).sheet.luck = full
+                table.say(character, f" has {full} Luck.", tone="quiet", gm_only=character.kind != "pc")
+
+    def clock_ended(self, table: Table, clock: Clock) -> None:
+        for character in table.characters() if clock == "adventure" else ():
+            if luck := character.sheet.luck:
+                sheet = table.change(character).sheet
+                sheet.luck, sheet.wealth = 0, sheet.wealth + WEALTH_PER_LUCK * luck
+                words = f" turns {luck} Luck into {WEALTH_PER_LUCK * luck} Wealth."
+                table.say(character, words, tone="quiet", gm_only=character.kind != "pc")

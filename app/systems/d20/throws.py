@@ -1,0 +1,112 @@
+"""A single roll, of the d20 or of an amount, and the Luck that can reroll it."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+from math import floor
+
+from pydantic import Field
+
+from app.dice.notation import DiceError, parse
+from app.dice.pool import Pool
+from app.dice.roll import Roll
+from app.rules.action import Preview
+from app.rules.card import Offer
+from app.rules.fields import Model, Number
+from app.rules.form import Form
+from app.rules.log import Span
+from app.rules.refusal import Refusal
+from app.systems.d20.derived import Terms, signed, spelled_out, total
+from app.systems.d20.sheet import Table
+
+TRIUMPH, BLUNDER = 20, 1
+DIFFICULTIES = {10: "10 Easy", 15: "15 Standard", 20: "20 Hard", 25: "25 Heroic"}
+
+
+def succeeds(face: int, bonus: int, difficulty: int) -> bool:
+    return face == TRIUMPH or (face != BLUNDER and face + bonus >= difficulty)
+
+
+class Throw(Model):
+    character: str = ""
+    bonus: int = 0
+    advantage: int = 0
+    """1 for Advantage, -1 for Disadvantage."""
+    dice: str = ""
+    """What to roll for an amount. Empty for the d20."""
+    value: int = 0
+    """What the dice show, before the bonus."""
+    rerolled_by: list[str] = []
+
+    @property
+    def pool(self) -> Pool:
+        return Pool((20, 20) if self.advantage else (20,), keep=1, best=self.advantage >= 0)
+
+    @property
+    def total(self) -> int:
+        return max(0, self.value + self.bonus) if self.dice else self.value + self.bonus
+
+    @property
+    def maximum(self) -> int:
+        return max(0, floor(parse(self.dice).maximum()) + self.bonus)
+
+    def roll(self, table: Table, *label: Span) -> None:
+        if self.dice:
+            try:
+                roll = parse(self.dice).roll(table.roll)
+            except DiceError as error:
+                raise Refusal(f"{self.dice}: {error}") from None
+            self.value = floor(roll.total)
+        else:
+            roll = Roll(total=0, dice=self.pool.roll(table.roll), notation="d20")
+            self.value = roll.kept[0]
+        roll.total, roll.notation = self.total, roll.notation + (signed(self.bonus) if self.bonus else "")
+        table.say(*label, roll=roll, tone="quiet")
+
+    def chance(self, difficulty: int) -> Fraction:
+        return self.pool.chance(lambda kept: succeeds(kept[0], self.bonus, difficulty))
+
+    def preview(self, reasons: list[str], difficulty: int | None, usual: dict[int, str] = DIFFICULTIES) -> Preview:
+        return Preview.against(self.pool.sides, reasons, self.chance, difficulty, usual)
+
+    def luck(self, table: Table, who: str, name: str, label: str, then: Callable[[], None]) -> Iterator[Offer]:
+        """The offer to reroll, if the character has Luck, has not used it on this roll, and could gain by it."""
+        unbeatable = not self.dice and self.value == (TRIUMPH if who == self.character else BLUNDER)
+        if table.character(who).sheet.luck and who not in self.rerolled_by and not unbeatable:
+            yield Offer(
+                f"luck:{name}", who, f"Luck: reroll {label}", partial(self.reroll, table, who, then), waits=False
+            )
+
+    def reroll(self, table: Table, who: str, then: Callable[[], None]) -> None:
+        character, first = table.change(table.character(who)), self.value
+        character.sheet.luck -= 1
+        self.rerolled_by.append(who)
+        self.roll(table, character, " spends Luck")
+        self.value = (max if who == self.character else min)(first, self.value)
+        table.say(f"The {'first' if self.value == first else 'new'} roll stands: {self.total}.", tone="mixed")
+        then()
+
+
+class Circumstances(Form):
+    modifier: Number = Field(0, ge=-99, le=99, title="Other modifiers")
+    advantage: bool = Field(False, title="Advantage")
+    disadvantage: bool = Field(False, title="Disadvantage")
+
+    def throw(self, character: str, terms: Terms) -> tuple[Throw, list[str]]:
+        """Advantage and Disadvantage do not stack, and cancel."""
+        terms = terms + ([("Other", self.modifier)] if self.modifier else [])
+        advantage = self.advantage - self.disadvantage
+        words = {1: ["Advantage"], -1: ["Disadvantage"], 0: []}[advantage]
+        return Throw(character=character, bonus=total(terms), advantage=advantage), spelled_out(terms) + words
+
+
+def say_verdict(table: Table, throw: Throw, difficulty: int, words: tuple[str, str], gm_only: bool = False) -> bool:
+    success = succeeds(throw.value, throw.bonus, difficulty)
+    triumph, blunder = throw.value == TRIUMPH, throw.value == BLUNDER
+    table.say(
+        "Triumph!" if triumph else "Blunder!" if blunder else words[0] if success else words[1],
+        outcome={"success": success, "triumph": triumph, "blunder": blunder},
+        tone="good" if success else "bad",
+        gm_only=gm_only,
+    )
+    return success

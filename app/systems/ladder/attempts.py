@@ -1,0 +1,126 @@
+"""An attempt: a roll from the sheet, the point that may retry it, and what comes of it."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+from pydantic import Field
+
+from app.rules.action import Preview
+from app.rules.card import Card, Offer
+from app.rules.fields import Id, count
+from app.rules.form import Choices, Form
+from app.rules.log import numbers_of
+from app.systems.ladder.points import has_point, spend_point
+from app.systems.ladder.pools import TOP_TIER, Bearing, as_roll, preview_pool, say_verdict, sheet_pool
+from app.systems.ladder.sheet import Table, die_size
+
+
+class Retry(Form):
+    character: Id
+    first_try: Id
+    test: Id = Field("", title="With")
+
+    def choices(self, table: Table) -> Choices:
+        sheet, options = table.character(self.character).sheet, table.options
+        others = sorted(
+            (key for key in options.attributes if key != self.first_try), key=lambda k: -sheet.rank(k, options)
+        )
+        return {"test": {key: f"{options.test(key).name} d{die_size(sheet.rank(key, options))}" for key in others}}
+
+
+class Attempt(Card):
+    kind = "attempt"
+
+    purpose: Literal["check", "attack", "aid"] = "check"
+    test: str
+    bearing: Bearing
+    target: int
+    target_hidden: bool = False
+    """The players do not know the number."""
+    result_hidden: bool = False
+    other: str = ""
+    """Whom it attacks or aids."""
+    rating: int = 0
+    may_retry: bool = True
+    damage: int = 0
+    """Dealt, but not yet taken."""
+
+    def roll(self, table: Table) -> None:
+        character = table.character(self.roller)
+        pool, reasons = sheet_pool(table, character, self.test, self.bearing)
+        roll = as_roll(pool.roll(table.roll))
+        table.say(numbers_of(character, "; ".join(reasons)), roll=roll, tone="quiet")
+        if character.sheet.helpers:
+            table.change(character).sheet.helpers = []
+        aptitude = character.kind == "pc" and character.sheet.has_aptitude(self.test, table.options)
+        tier = say_verdict(table, roll.kept, self.target, aptitude=aptitude, gm_only=self.result_hidden)
+        # While the result is hidden the retry stays on offer, because its absence would tell of a success.
+        self.may_retry &= not tier or self.result_hidden
+        if tier and self.purpose == "attack":
+            self.damage = tier * self.rating
+            table.say(f"Tier {tier} × rating {self.rating} = {count(self.damage, 'pip')}")
+            self.land_unless_it_can_change(table)
+        elif tier and self.purpose == "aid":
+            self.give_aid(table, tier)
+
+    def offers(self, table: Table) -> Iterator[Offer]:
+        roller = table.character(self.roller)
+        if self.may_retry and has_point(table, roller):
+            retry = Retry(character=roller.id, first_try=self.test).with_valid_choices(table)
+            if retry.test:
+                yield Offer(
+                    "retry",
+                    roller.id,
+                    f"Spend a point: retry with {table.options.test(retry.test).name}",
+                    partial(self.retry, table),
+                    waits=False,
+                    form=retry,
+                    locked=frozenset({"character", "first_try"}),
+                    preview=partial(self.preview_retry, table),
+                )
+        if self.damage:
+            yield Offer("take", self.other, f"Take {count(self.damage, 'pip')}", partial(self.land, table))
+            yield from self.changes_to_the_hit(table)
+
+    def changes_to_the_hit(self, table: Table) -> Iterator[Offer]:
+        most = TOP_TIER * self.rating
+        if has_point(table, table.character(self.other)):
+            yield Offer("avoid", self.other, "Spend a point: avoid it", partial(self.avoid, table), waits=False)
+        if self.damage < most and has_point(table, table.character(self.roller)):
+            label = f"Spend a point: deal {count(most, 'pip')}"
+            yield Offer("maximise", self.roller, label, partial(self.maximise, table), waits=False)
+
+    def preview_retry(self, table: Table, retry: Retry) -> Preview:
+        pool, reasons = sheet_pool(table, table.character(self.roller), retry.test, self.bearing)
+        return preview_pool(pool, reasons, None if self.target_hidden and not table.gm else self.target)
+
+    def retry(self, table: Table, retry: Retry) -> None:
+        spend_point(table, table.character(self.roller), f"to retry with {table.options.test(retry.test).name}")
+        self.test, self.may_retry = retry.test, False
+        self.roll(table)
+
+    def maximise(self, table: Table) -> None:
+        self.damage = TOP_TIER * self.rating
+        spend_point(table, table.character(self.roller), f"to deal {count(self.damage, 'pip')}")
+        self.land_unless_it_can_change(table)
+
+    def avoid(self, table: Table) -> None:
+        spend_point(table, table.character(self.other), "and takes no damage")
+        self.damage = 0
+
+    def land_unless_it_can_change(self, table: Table) -> None:
+        if not any(self.changes_to_the_hit(table)):
+            self.land(table)
+
+    def land(self, table: Table) -> None:
+        table.harm(table.character(self.other), self.damage)
+        self.damage = 0
+
+    def give_aid(self, table: Table, tier: int) -> None:
+        patient = table.change(table.character(self.other))
+        if patient.sheet.dying:
+            patient.sheet.stable = True
+            table.say(patient, " is stable.", tone="good")
+        else:
+            table.harm(patient, -tier)

@@ -1,0 +1,79 @@
+"""The sheet as it is shown: at a glance, in full, and in the builder."""
+
+from app.rules.system import Budget, Glance, Section, Shortcut, Step
+from app.systems.ladder.points import POINTS, points
+from app.systems.ladder.pools import rank_name
+from app.systems.ladder.sheet import (
+    AVERAGE,
+    CIRCLES,
+    MELEE,
+    STEPS_PAST_THE_END,
+    TOP,
+    Character,
+    Options,
+    Setting,
+    Sheet,
+    die_size,
+)
+
+SKILL_CHOICES = {rank: rank_name(rank, skill=True) for rank in range(TOP + 1)}
+ATTRIBUTE_CHOICES = {r: rank_name(r, skill=False) for r in range(-STEPS_PAST_THE_END, TOP + STEPS_PAST_THE_END + 1)}
+ATTACK = Shortcut("Attack", "swords", {"type": "attack"})
+
+
+def state_words(sheet: Sheet) -> str:
+    if sheet.pips == sum(CIRCLES):
+        return "Down, but stable" if sheet.stable else "Down, and dying without aid"
+    if sheet.shaken_off:
+        return "Wound penalty shaken off"
+    return f"Disadvantage on {sheet.penalty}" if sheet.penalty else ""
+
+
+def glance(character: Character, setting: Setting) -> Glance:
+    sheet, options = character.sheet, setting.options
+    figures = {options.skills[MELEE].name: str(die_size(sheet.rank(MELEE, options)))}
+    if setting.tally is not None:
+        figures[options.points_name] = str(points(setting))
+    reminders = [words for words in (state_words(sheet), "Being helped" if sheet.helpers else "") if words]
+    return Glance(sheet.concept, figures, [ATTACK], reminders)
+
+
+def sections(character: Character, setting: Setting) -> dict[str, Section]:
+    sheet, options = character.sheet, setting.options
+
+    def rung(key: str) -> Section:
+        rank = sheet.rank(key, options)
+        name, aptitude = options.test(key).name, sheet.has_aptitude(key, options)
+        return Section(key=key, name=name, rank=rank, die=die_size(rank), aptitude=aptitude)
+
+    left = None if setting.tally is None else points(setting)
+    return {
+        "identity": Section(concept=sheet.concept),
+        "track": Section(pips=sheet.pips, circles=CIRCLES, state=state_words(sheet)),
+        "points": Section(name=options.points_name, left=left, most=POINTS, helped=len(sheet.helpers)),
+        "weapons": Section(weapons=sheet.weapons, melee=die_size(sheet.rank(MELEE, options))),
+        "skills": Section(rungs=[rung(key) for key in options.skills], ranks=SKILL_CHOICES),
+        "attributes": Section(rungs=[rung(key) for key in options.attributes], ranks=ATTRIBUTE_CHOICES),
+        "notes": Section(notes=sheet.notes),
+    }
+
+
+def builder(sheet: Sheet, options: Options) -> list[Step]:
+    attributes = sum(sheet.rank(key, options) - AVERAGE for key in options.attributes)
+    skills = sum(sheet.rank(key, options) for key in options.skills)
+    return [
+        Step("Who", "One line says enough.", ["identity"]),
+        Step(
+            "Attributes",
+            "Raw talent, starting at Average. Each step up is a bigger die; a step down gives one back.",
+            ["attributes"],
+            [Budget.of("steps", attributes, options.attribute_steps)],
+        ),
+        Step(
+            "Skills",
+            "Training, starting at Unskilled. Your Melee die is also how hard you are to hit up close.",
+            ["skills"],
+            [Budget.of("steps", skills, options.skill_steps)],
+        ),
+        Step("Weapons", "A fist has a rating of 1 and a gun of 2.", ["weapons"]),
+    ]

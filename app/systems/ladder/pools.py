@@ -1,0 +1,112 @@
+"""Two dice of one size, more for Advantage, Disadvantage and Help; and what the kept two come to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from pydantic import Field
+
+from app.dice.pool import Pool
+from app.dice.roll import Die, Roll
+from app.rules.action import Preview
+from app.rules.fields import Number, count
+from app.rules.form import Form
+from app.rules.log import Span
+from app.systems.ladder.sheet import ATTRIBUTE_RANKS, SKILL_RANKS, TOP, Character, Table, die_size
+
+TARGETS = {6: "6 Routine", 8: "8 Difficult", 10: "10 Exceptional", 12: "12 Perilous", 14: "14 Unfathomable"}
+TOP_TIER = 3
+
+
+def make_pool(die: int, advantage: int = 0, disadvantage: int = 0, helping: Sequence[int] = ()) -> Pool:
+    """Advantage and Disadvantage cancel one for one, the smallest Advantage die first."""
+    good = sorted([die] * advantage + list(helping))
+    extra = good[disadvantage:] or [die] * (disadvantage - len(good))
+    return Pool((die, die, *extra), keep=2, best=len(good) >= disadvantage)
+
+
+def is_fumble(kept: Sequence[int]) -> bool:
+    return kept[0] == kept[1] <= 2
+
+
+def tier(kept: Sequence[int], target: int, uncapped: bool = False) -> int:
+    """0 is a failure, which a fumble always is."""
+    if is_fumble(kept) or sum(kept) < target:
+        return 0
+    reached = 1 + (sum(kept) - target) // 3
+    return reached if uncapped else min(reached, TOP_TIER)
+
+
+def chance(pool: Pool, target: int) -> Fraction:
+    return pool.chance(lambda kept: tier(kept, target) > 0)
+
+
+def preview_pool(pool: Pool, reasons: list[str], target: int | None, usual: dict[int, str] = TARGETS) -> Preview:
+    if len(pool.sides) > 2:
+        reasons = [*reasons, f"Keep the {'best' if pool.best else 'worst'} two"]
+    return Preview.against(pool.sides, reasons, partial(chance, pool), target, usual)
+
+
+def as_roll(dice: list[Die]) -> Roll:
+    return Roll(total=sum(die.face for die in dice if die.kept), dice=dice)
+
+
+def say_verdict(
+    table: Table, kept: Sequence[int], target: int, *lead: Span, aptitude: bool = False, gm_only: bool = False
+) -> int:
+    reached, fumble = tier(kept, target, table.options.tiers_uncapped), is_fumble(kept)
+    aptitude &= reached > 0
+    words = f"Tier {reached} success" + (", with Aptitude" if aptitude else "")
+    table.say(
+        *lead,
+        "Fumble!" if fumble else words if reached else "Failure",
+        outcome={"success": reached > 0, "tier": reached, "fumble": fumble, "aptitude": aptitude},
+        tone="good" if reached else "bad",
+        gm_only=gm_only,
+    )
+    return reached
+
+
+def rank_name(rank: int, skill: bool) -> str:
+    if skill:
+        return SKILL_RANKS[rank]
+    past = rank if rank < 0 else max(0, rank - TOP)
+    return ATTRIBUTE_RANKS[rank - past] + (f" {past:+}".replace("-", "−") if past else "")
+
+
+class Circumstances(Form):
+    advantage: Number = Field(0, ge=0, le=10, title="Advantage")
+    disadvantage: Number = Field(0, ge=0, le=10, title="Disadvantage")
+
+
+@dataclass(frozen=True)
+class Bearing:
+    """All that bears on an attempt from outside the sheet. A retry keeps it."""
+
+    advantage: int
+    disadvantage: int
+    helping: tuple[int, ...]
+    reasons: tuple[str, ...]
+
+
+def bearing_on(table: Table, character: Character, test: str, given: Circumstances, cover: bool = False) -> Bearing:
+    reasons = [f"{n} {name}" for name, n in (("Advantage", given.advantage), ("Disadvantage", given.disadvantage)) if n]
+    helpers = [table.character(helper) for helper in character.sheet.helpers if table.has(helper)]
+    helping = {helper.id: die_size(helper.sheet.rank(test, table.options)) for helper in helpers if not helper.hidden}
+    reasons += [f"{table.character(helper).name} helps: d{size}" for helper, size in helping.items()]
+    reasons += ["Cover: 1 Disadvantage"] * cover
+    return Bearing(given.advantage, given.disadvantage + cover, tuple(helping.values()), tuple(reasons))
+
+
+def sheet_pool(table: Table, character: Character, test: str, bearing: Bearing) -> tuple[Pool, list[str]]:
+    sheet, options = character.sheet, table.options
+    rank, tested = sheet.rank(test, options), options.test(test)
+    reasons = [f"{tested.name}: {rank_name(rank, test in options.skills)}, 2d{die_size(rank)}"]
+    above, below = max(0, rank - TOP), max(0, -rank)
+    if above or below:
+        reasons.append(f"{count(above or below, 'step')} past the ladder")
+    wounded = sheet.penalty == "everything" or (sheet.penalty == "physical actions" and tested.physical)
+    reasons += ["Wounded: 1 Disadvantage"] * wounded
+    pool = make_pool(die_size(rank), bearing.advantage + above, bearing.disadvantage + below + wounded, bearing.helping)
+    return pool, [*reasons, *bearing.reasons]

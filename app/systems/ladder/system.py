@@ -1,0 +1,90 @@
+"""Dice Ladder as Tablekeep sees it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from app.rules.character import Harm
+from app.rules.fields import count
+from app.rules.refusal import NotFound
+from app.rules.system import Glance, Section, Shortcut, Step, System
+from app.rules.table import Clock
+from app.systems.ladder import actions, attempts, groups, layout, points
+from app.systems.ladder.pools import TARGETS
+from app.systems.ladder.sheet import PIPS, Character, Options, Setting, Sheet, Table
+
+
+class Ladder(System[Sheet, Options]):
+    id, name = "ladder", "Dice Ladder"
+    pitch = "Two dice that grow with skill, and fights where the sides take turns. For a starship crew."
+    folder = Path(__file__).parent
+
+    sheet, options = Sheet, Options
+    gm_fields = {
+        "stable": "It takes somebody's aid to stabilise you.",
+        "treated": "Treatment comes once a scene.",
+        "shaken_off": "Spend a point to shake off the wound penalty.",
+        "helpers": "A friend has to offer their help.",
+    }
+
+    check, difficulties = actions.Check, TARGETS
+    cards = [attempts.Attempt, groups.Group]
+    actions = [
+        actions.QuickCheck,
+        actions.Attack,
+        actions.Aid,
+        actions.Help,
+        groups.GroupCheck,
+        points.ShakeOff,
+        points.AdjustPoints,
+    ]
+    gm_shortcuts = [Shortcut("Group check", "users", {"type": "check.group"})]
+    turn_order, turn_parts = "sides", ("Move 7 m", "Action", "Bonus Action")
+
+    def tests(self, options: Options) -> Mapping[str, str]:
+        return options.tests()
+
+    def harm(self, sheet: Sheet, options: Options) -> Harm:
+        return Harm(sheet.pips, PIPS, f"{sheet.pips} of {PIPS} pips", "Down")
+
+    def mark_harm(self, sheet: Sheet, options: Options, amount: int) -> None:
+        sheet.pips += amount
+        sheet.stable = False
+
+    def harm_words(self, amount: int) -> str:
+        return count(amount, "pip")
+
+    def glance(self, character: Character, setting: Setting) -> Glance:
+        return layout.glance(character, setting)
+
+    def sections(self, character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
+        return layout.sections(character, setting)
+
+    def builder(self, sheet: Sheet, options: Options) -> Sequence[Step]:
+        return layout.builder(sheet, options)
+
+    def review_edit(self, table: Table, before: Sheet, after: Sheet) -> None:
+        new_skills = after.skills.keys() - before.skills.keys() - table.options.skills.keys()
+        new_attributes = after.attributes.keys() - before.attributes.keys() - table.options.attributes.keys()
+        if unknown := sorted(new_skills | new_attributes):
+            raise NotFound(f"This campaign has no {'skill' if new_skills else 'attribute'} “{unknown[0]}”.")
+        after.stable &= after.pips == PIPS
+
+    def turn_ended(self, table: Table, character: Character) -> None:
+        if character.sheet.shaken_off:
+            table.change(character).sheet.shaken_off -= 1
+
+    def clock_started(self, table: Table, clock: Clock) -> None:
+        if clock == "session":
+            table.say(f"Every player has {points.POINTS} {table.options.points_name}.", tone="quiet")
+
+    def clock_ended(self, table: Table, clock: Clock) -> None:
+        if clock == "session":
+            table.say(f"Unspent {table.options.points_name} are lost.", tone="quiet")
+        for character in table.characters() if clock == "scene" else ():
+            old = character.sheet
+            resets = ["can be treated again"] * old.treated + ["is no longer being helped"] * bool(old.helpers)
+            resets += ["has the wound penalty back"] * bool(old.shaken_off)
+            if resets:
+                sheet = table.change(character).sheet
+                sheet.treated, sheet.helpers, sheet.shaken_off = False, [], 0
+                table.say(character, " ", " and ".join(resets), ".", tone="quiet", gm_only=character.kind != "pc")

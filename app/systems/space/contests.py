@@ -1,0 +1,130 @@
+"""Contests, and attacks, which are contests for a wound."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import count as count_up
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from app.rules.action import CharacterAction, Preview, standing
+from app.rules.card import Card, Offer
+from app.rules.fields import Id, count
+from app.rules.form import Choices
+from app.rules.log import numbers_of
+from app.systems.space.pools import Approach, Pool, chance_to_win, roll_pool
+from app.systems.space.sheet import STATS, Character, Table
+
+METHODS = {
+    "athletics": "blades, fists and shooting",
+    "stem": "turrets and weapon consoles",
+    "presence": "talking somebody down",
+    "culture": "a devastating insult, if the GM agrees",
+    "extra": "an improbable lucky shot",
+}
+USUAL_POOLS = {dice: f"Against {count(dice, 'die', 'dice')}" for dice in range(1, 5)}
+
+
+def until_decided(table: Table, wounding: bool) -> bool:
+    return not wounding or table.options.attacks_until_decided
+
+
+class Contest(Card):
+    kind = "contest"
+
+    pool: Pool
+    test: str
+    opponent: str
+    wounding: bool
+    decided: bool = False
+
+    def offers(self, table: Table) -> Iterator[Offer]:
+        if not self.decided:
+            table.character(self.roller)
+            yield Offer(
+                "defend",
+                table.character(self.opponent).id,
+                f"{'Defend' if self.wounding else 'Oppose'} with {STATS[self.test]}",
+                partial(self.decide, table),
+                form=Approach(character=self.opponent, test=self.test),
+                locked=frozenset({"character"}),
+                preview=partial(self.preview, table),
+            )
+
+    def preview(self, table: Table, approach: Approach) -> Preview:
+        mine = approach.pool(table, defending=self.wounding)
+
+        def chance(theirs: int) -> Fraction:
+            return 1 - chance_to_win(theirs, mine.dice, until_decided(table, self.wounding))
+
+        theirs = self.pool.dice if table.knows(table.character(self.roller)) else None
+        goal = "to take no wound" if self.wounding else "to win"
+        return Preview.against([6] * mine.dice, mine.reasons, chance, theirs, USUAL_POOLS, goal)
+
+    def decide(self, table: Table, approach: Approach) -> None:
+        challenger, opponent = table.character(self.roller), table.character(self.opponent)
+        defence = approach.pool(table, defending=self.wounding)
+        for attempt in count_up(1):
+            ours, theirs = throw(table, challenger, self.pool), throw(table, opponent, defence)
+            if ours != theirs or (attempt == 2 and not until_decided(table, self.wounding)):
+                break
+            table.say("A tie: both roll again.", tone="quiet")
+        self.decided = True
+        table.exchange(challenger, opponent)
+        won = ours > theirs
+        outcome = {"success": won, "net": ours}
+        if not self.wounding:
+            table.say(challenger if won else opponent, " wins.", outcome=outcome, tone="good" if won else "bad")
+        elif won:
+            table.say("Hit", outcome=outcome, tone="good")
+            table.harm(opponent, 1)
+        else:
+            table.say("A second tie: no wound" if ours == theirs else "No wound", outcome=outcome, tone="bad")
+
+
+def throw(table: Table, character: Character, pool: Pool) -> int:
+    roll = roll_pool(pool.dice, table.roll)
+    table.say(character, ": ", numbers_of(character, ", ".join(pool.reasons), pool.stat), roll=roll, tone="quiet")
+    return int(roll.total)
+
+
+class Challenge(Approach, CharacterAction):
+    """Start a contest. Both pools roll once the other side has chosen theirs."""
+
+    title, verb = "Contest", "Challenge"
+    wounding: ClassVar[bool] = False
+
+    type: Literal["contest", "attack"] = "contest"
+    target: Id = Field("", title="Against")
+
+    def heading(self, table: Table) -> str:
+        return f"{table.character(self.character).name}: {self.title.lower()}"
+
+    def choices(self, table: Table) -> Choices:
+        return super().choices(table) | {"target": table.opponents(table.character(self.character))}
+
+    def preview(self, table: Table) -> Preview:
+        standing(table, self.character)
+        mine, target = self.pool(table), table.character(self.target)
+        reasons = [*mine.reasons, f"Suits {METHODS[self.test]}"] if self.wounding else list(mine.reasons)
+        theirs = None
+        if table.knows(target):
+            theirs = Approach(character=target.id, test=self.test).pool(table, defending=self.wounding).dice
+            reasons.append(f"If {target.name} answers with {STATS[self.test]}: {count(theirs, 'die', 'dice')}")
+        chance = partial(chance_to_win, mine.dice, until_decided=until_decided(table, self.wounding))
+        goal = "to wound" if self.wounding else "to win"
+        return Preview.against([6] * mine.dice, reasons, chance, theirs, USUAL_POOLS, goal)
+
+    def run(self, table: Table) -> None:
+        character, target, pool = standing(table, self.character), table.character(self.target), self.pool(table)
+        table.announce(character, " attacks " if self.wounding else " takes on ", target, f" with {pool.stat}")
+        table.open(Contest(roller=character.id, pool=pool, test=self.test, opponent=target.id, wounding=self.wounding))
+
+
+class Attack(Challenge):
+    """Attack with any stat. The defender takes a wound if the attacker wins."""
+
+    title, verb, wounding = "Attack", "Attack", True
+
+    type: Literal["attack"] = "attack"

@@ -1,0 +1,88 @@
+"""S.P.A.C.E. as Tablekeep sees it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from app.rules.character import Harm
+from app.rules.fields import count
+from app.rules.rest import REST, Rest
+from app.rules.system import Glance, Section, Step, System
+from app.rules.table import Clock
+from app.systems.space import checks, contests, layout, quirks, wounds
+from app.systems.space.sheet import STATS, Character, Options, Setting, Sheet, Table
+
+
+class Space(System[Sheet, Options]):
+    id, name = "space", "S.P.A.C.E."
+    pitch = "A handful of d6, five stats and a quirk or two. For any genre."
+    folder = Path(__file__).parent
+
+    sheet, options = Sheet, Options
+    gm_fields = {
+        "study": "Study Up is locked until the session ends.",
+        "wounds": "Tap a wound slot to mark or clear it.",
+        "wound_limit": "Only the GM can change how many wounds a character can take.",
+        "final_wound": "The final wound is the GM's to write.",
+    }
+
+    check, difficulties = checks.Check, checks.DIFFICULTIES
+    actions = [
+        checks.QuickCheck,
+        checks.StudyUp,
+        contests.Challenge,
+        contests.Attack,
+        wounds.Heal,
+        wounds.ReopenWound,
+        quirks.Approve,
+        quirks.Use,
+        Rest,
+    ]
+    cards = [contests.Contest, quirks.Question]
+    gm_shortcuts = [REST]
+    turn_order, long_scene = "spotlight", 5
+
+    def tests(self, options: Options) -> Mapping[str, str]:
+        return STATS
+
+    def harm(self, sheet: Sheet, options: Options) -> Harm:
+        taken, limit = len(sheet.wounds), sheet.wound_limit
+        return Harm(taken, limit, f"{taken} of {count(limit, 'wound')}", "Out")
+
+    def mark_harm(self, sheet: Sheet, options: Options, amount: int) -> str | None:
+        return wounds.mark_wounds(sheet, amount)
+
+    def harm_words(self, amount: int) -> str:
+        return count(amount, "wound")
+
+    def glance(self, character: Character, setting: Setting) -> Glance:
+        return layout.glance(character)
+
+    def sections(self, character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
+        return layout.sections(character, setting, gm)
+
+    def builder(self, sheet: Sheet, options: Options) -> Sequence[Step]:
+        return layout.builder(sheet)
+
+    def briefing(self, party: Iterable[Character], options: Options) -> str:
+        return layout.briefing(party, options)
+
+    def review_edit(self, table: Table, before: Sheet, after: Sheet) -> None:
+        quirks.review_quirks(before, after, table.gm)
+        del after.wounds[after.wound_limit :]
+
+    def clock_ended(self, table: Table, clock: Clock) -> None:
+        for character in table.characters():
+            sheet, resets = table.change(character).sheet, []
+            for quirk in sheet.quirks.values():
+                if quirk.used and quirk.resets_with == clock:
+                    quirk.used = False
+                    resets.append(f"{quirk.name} is ready again")
+            for wound in sheet.wounds if clock == "scene" else ():
+                resets += ["a wound can be tended again"] * wound.treated
+                resets += ["a shrugged-off wound now costs a die"] * wound.shrugged_off
+                wound.treated = wound.shrugged_off = False
+            if clock == "session" and sheet.study:
+                resets.append(f"the study of {sheet.study} ends")
+                sheet.study = ""
+            if resets:
+                table.say(character, ": ", "; ".join(resets), ".", tone="quiet", gm_only=character.kind != "pc")
