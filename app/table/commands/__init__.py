@@ -1,0 +1,1 @@
+"""Every command that is not particular to a game, by feature."""

@@ -1,0 +1,182 @@
+"""Making characters, and deciding who plays and who sees them."""
+
+import re
+from typing import Any, Literal
+
+from pydantic import Field
+
+from app.rules.action import Action, CharacterAction
+from app.rules.character import Character
+from app.rules.fields import Id, Name, Number, Phrase
+from app.rules.form import Choices
+from app.rules.refusal import Conflict, Forbidden, Refusal
+from app.table.commands.fights import enlist
+from app.table.draft import Draft
+from app.table.records import Seat
+from app.table.state import AnyCharacter, record_types
+
+MOST_PER_SEAT = 50
+
+
+def add_character(table: Draft, **fields: Any) -> AnyCharacter:
+    character = record_types(table.system)[Character.collection].model_validate(
+        fields | {"version": table.system.version}
+    )
+    assert isinstance(character, Character)
+    return table.add(character)
+
+
+class Create(Action):
+    """Make a character. A player's is their own; a GM's is an NPC unless `pc` is set."""
+
+    title, verb = "New character", "Create"
+    undone_by = "own seat"
+
+    type: Literal["character.create"] = "character.create"
+    name: Name = Field(title="Name")
+    hidden: bool = Field(False, title="Hidden from players")
+    pc: bool = Field(False, title="Ready-made for a player to take")
+    building: bool = False
+
+    def choices(self, table: Draft) -> Choices:
+        return {} if table.gm else {"hidden": {}, "pc": {}}
+
+    def check_choices(self, table: Draft) -> None:
+        if self.hidden and not table.gm:
+            raise Forbidden("Only the GM can make a hidden character.")
+        if self.hidden and self.pc:
+            raise Refusal("Only an NPC can be hidden.", field="hidden")
+
+    def run(self, table: Draft) -> None:
+        if not table.gm and sum(c.seat_id == table.seat.id for c in table.characters()) >= MOST_PER_SEAT:
+            raise Refusal(f"A player can have {MOST_PER_SEAT} characters. Delete one first.")
+        npc = table.gm and not self.pc
+        table.reply["character"] = add_character(
+            table,
+            name=self.name,
+            kind="npc" if npc else "pc",
+            seat_id=None if table.gm else table.seat.id,
+            hidden=self.hidden,
+            building=self.building,
+            sheet=table.system.blank(table.options, npc),
+        ).id
+
+
+class AddNpcs(Action):
+    """Copy a preset or another NPC several times, numbering the copies."""
+
+    title, verb, least_role = "Add NPCs", "Add", "gm"
+
+    type: Literal["npc.add"] = "npc.add"
+    source: Id = Field("", title="Like")
+    count: Number = Field(1, ge=1, le=50, title="How many")
+    name: Phrase = Field("", max_length=70, title="Name (if different)")
+    hidden: bool = Field(False, title="Hidden from players")
+    join: bool = Field(True, title="Join the fight")
+
+    def choices(self, table: Draft) -> Choices:
+        everyone = table.all(Character).values()
+        sources = {c.id: c.name for kind in ("preset", "npc") for c in everyone if c.kind == kind}
+        joining = {True: "Join the fight"} if table.fight else {}
+        return {"source": sources, "count": {n: str(n) for n in range(1, 7)}, "join": joining}
+
+    def check_choices(self, table: Draft) -> None:
+        if table.character(self.source).kind == "pc":
+            raise Refusal("Copy a preset or an NPC, not a player's character.", field="source")
+
+    def run(self, table: Draft) -> None:
+        source = table.character(self.source)
+        stem = self.name or re.sub(r" \d+$", "", source.name)[:70]
+        pattern = re.compile(re.escape(stem) + r"(?: (\d{1,6}))?")
+        numbers = {c.id: int(found[1] or 1) for c in table.characters() if (found := pattern.fullmatch(c.name))}
+        # Open copies are numbered as if the hidden were not there, or a gap in the numbers would give them away.
+        unseen = [] if self.hidden else [c for c in map(table.character, numbers) if c.hidden]
+        first = max((n for c, n in numbers.items() if self.hidden or not table.character(c).hidden), default=0) + 1
+        for character in unseen:
+            if numbers[character.id] >= first:
+                table.change(character).name = f"{stem} {numbers[character.id] + self.count}"
+        copies = []
+        for number in range(first, first + self.count):
+            name = stem if number == 1 and self.count == 1 else f"{stem} {number}"
+            copy = add_character(table, name=name, kind="npc", hidden=self.hidden, sheet=source.sheet.model_dump())
+            if taken := table.system.harm(copy.sheet, table.options).taken:
+                table.system.mark_harm(copy.sheet, table.options, -taken)
+            copies.append(copy)
+        if self.join and (fight := table.fight):
+            enlist(table.change(fight), copies)
+        table.reply["characters"] = [copy.id for copy in copies]
+
+
+class Take(Action):
+    """Take a ready-made character that nobody plays yet."""
+
+    undone_by = "nobody"
+
+    type: Literal["character.take"] = "character.take"
+    character: Id
+
+    def run(self, table: Draft) -> None:
+        character = table.seen(self.character)
+        if character.kind != "pc":
+            raise Forbidden(f"{character.name} is the GM's to play.")
+        if character.seat_id:
+            raise Conflict(f"{table.get(Seat, character.seat_id).name} already plays {character.name}.")
+        table.change(character).seat_id = table.seat.id
+        table.say(f"{table.seat.name} plays ", character, ".")
+        table.reply["character"] = character.id
+
+
+class Hand(CharacterAction):
+    """Hand a character to a seat (by id), to whoever takes it (`anyone`), or back to the GM as an NPC (`npc`)."""
+
+    title, verb, least_role = "Hand over", "Hand over", "gm"
+    undone_by = "nobody"
+
+    type: Literal["character.hand"] = "character.hand"
+    seat: Id = Field("", title="To")
+
+    def heading(self, table: Draft) -> str:
+        return f"Hand over {table.character(self.character).name}"
+
+    def choices(self, table: Draft) -> Choices:
+        seats = sorted((seat for seat in table.seats if seat.role != "spectator"), key=lambda seat: seat.role == "gm")
+        return {
+            "seat": {seat.id: seat.name for seat in seats} | {"anyone": "Whoever takes it", "npc": "Make it an NPC"}
+        }
+
+    def run(self, table: Draft) -> None:
+        character = table.change(table.character(self.character))
+        if character.kind == "preset":
+            raise Refusal("A preset is only for copying. Add an NPC from it, then hand that over.")
+        character.seat_id = None if self.seat in ("anyone", "npc") else self.seat
+        character.kind = "npc" if self.seat == "npc" else "pc"
+        character.hidden &= character.kind == "npc"
+
+
+class Hide(CharacterAction):
+    """Hide an NPC from the players, or reveal it."""
+
+    least_role = "gm"
+
+    type: Literal["character.hide"] = "character.hide"
+    hidden: bool = True
+
+    def run(self, table: Draft) -> None:
+        character = table.character(self.character)
+        if character.kind != "npc":
+            raise Refusal("Only an NPC can be hidden or revealed.")
+        table.change(character).hidden = self.hidden
+
+
+class Delete(CharacterAction):
+    """Delete a character."""
+
+    undone_by = "own seat"
+
+    type: Literal["character.delete"] = "character.delete"
+
+    def run(self, table: Draft) -> None:
+        table.remove(table.character(self.character))
+
+
+COMMANDS = [Create, AddNpcs, Take, Hand, Hide, Delete]

@@ -1,0 +1,81 @@
+"""Scenes, sessions and adventures. Only the GM moves these clocks; wall time never does."""
+
+from typing import ClassVar, Literal
+
+from app.rules.action import Action, Preview
+from app.rules.log import Line
+from app.rules.refusal import Conflict
+from app.rules.table import CLOCKS, Clock
+from app.table.draft import Draft
+from app.table.records import Exchange, Seat
+
+
+def end(table: Draft, largest: Clock) -> None:
+    for clock in CLOCKS[: CLOCKS.index(largest) + 1]:
+        count = table.change(table.campaign).clocks[clock]
+        if not count.running:
+            continue
+        table.say(f"{clock.capitalize()} {count.number} ends.")
+        table.system.clock_ended(table, clock)
+        count.running = False
+        if clock == "scene":
+            table.lapse_cards()
+            for exchange in list(table.all(Exchange).values()):
+                table.remove(exchange)
+        if clock == "session":
+            for seat in table.all(Seat).values():
+                if seat.tally:
+                    table.change(seat).tally = {}
+
+
+def start(table: Draft) -> None:
+    """Play always happens inside all three clocks, so whichever have stopped start together."""
+    for clock in reversed(CLOCKS):
+        count = table.change(table.campaign).clocks[clock]
+        if not count.running:
+            count.running, count.number = True, count.number + 1
+            table.say(f"{clock.capitalize()} {count.number} begins.")
+            table.system.clock_started(table, clock)
+
+
+class Turn(Action):
+    least_role = "gm"
+    word: ClassVar[str]
+
+    clock: Clock
+
+    def heading(self, table: Draft) -> str:
+        return f"{self.word} {self.clock}"
+
+    def preview(self, table: Draft) -> Preview:
+        self.run(table)
+        lines: list[Line] = [line for entry in table.written.values() for line in entry.lines]
+        return Preview(reasons=[line.gm_text or line.text for line in lines])
+
+
+class StartClock(Turn):
+    """Start the next scene, session or adventure, ending the one in hand. The preview lists what resets."""
+
+    word, verb = "Start a new", "Start it"
+
+    type: Literal["clock.start"] = "clock.start"
+
+    def run(self, table: Draft) -> None:
+        end(table, self.clock)
+        start(table)
+
+
+class EndClock(Turn):
+    """End a scene, session or adventure, and the smaller clocks with it. The preview lists what resets."""
+
+    word, verb = "End the", "End it"
+
+    type: Literal["clock.end"] = "clock.end"
+
+    def run(self, table: Draft) -> None:
+        if self.clock not in table.campaign.running:
+            raise Conflict(f"No {self.clock} is running.")
+        end(table, self.clock)
+
+
+COMMANDS = [StartClock, EndClock]

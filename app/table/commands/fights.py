@@ -1,0 +1,254 @@
+"""Preparing, starting and ending fights, and who is in them."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import Field
+
+from app.rules.action import Action, CharacterAction
+from app.rules.fields import Id, Name, Number
+from app.rules.form import Choices
+from app.rules.refusal import Conflict, NotFound, Refusal
+from app.rules.turns import ORDERS, Combatant, Encounter, OrderName
+from app.table.draft import Draft
+from app.table.records import Exchange
+from app.table.state import AnyCharacter
+
+PARTY, FOES = "Party", "Foes"
+
+
+def running_fight(table: Draft) -> Encounter:
+    if not (fight := table.fight):
+        raise Conflict("No fight is running.")
+    return table.change(fight)
+
+
+def combatant(fight: Encounter, character: AnyCharacter) -> Combatant:
+    if character.id not in fight.combatants:
+        raise NotFound(f"{character.name} is not in the fight.")
+    return fight.combatants[character.id]
+
+
+def enlist(fight: Encounter, characters: Iterable[AnyCharacter], side: str = "") -> None:
+    for character in characters:
+        if character.id not in fight.combatants:
+            arrival = max((other.arrival for other in fight.combatants.values()), default=0) + 1
+            usual = PARTY if character.kind == "pc" else FOES
+            fight.combatants[character.id] = Combatant(side=side or usual, arrival=arrival)
+
+
+def labelled(characters: Iterable[AnyCharacter]) -> dict[str, str]:
+    ordered = sorted(characters, key=lambda character: (character.kind != "pc", character.hidden))
+    return {c.id: c.name + (" (hidden)" if c.hidden else "") for c in ordered}
+
+
+def party(table: Draft) -> list[AnyCharacter]:
+    """The characters that somebody plays; failing that, every PC."""
+    pcs = [character for character in table.characters() if character.kind == "pc"]
+    return [character for character in pcs if character.seat_id] or pcs
+
+
+def begin(table: Draft, fight: Encounter, verb: str) -> None:
+    if table.fight:
+        raise Conflict("A fight is already running. End it or put it on hold first.")
+    fight.status = "running"
+    table.announce(f"The fight {verb}.", kind="event")
+    table.reply["encounter"] = fight.id
+
+
+class Start(Action):
+    """Start a fight. Left out, `characters` is the party and every NPC who is standing and not kept for later."""
+
+    title, verb, least_role = "Start a fight", "Start the fight", "gm"
+
+    type: Literal["fight.start"] = "fight.start"
+    characters: list[Id] | None = Field(None, max_length=200, title="Who fights")
+    turn_order: OrderName | None = Field(None, title="Turn order")
+
+    def choices(self, table: Draft) -> Choices:
+        return {"characters": labelled(table.characters()), "turn_order": ORDERS}
+
+    def with_defaults(self, table: Draft) -> "Start":
+        kept = {character for other in table.all(Encounter).values() for character in other.combatants}
+        npcs = [c for c in table.characters() if c.kind == "npc" and c.id not in kept and not table.is_out(c)]
+        characters = [c.id for c in party(table) + npcs] if self.characters is None else self.characters
+        return Start(characters=characters, turn_order=self.turn_order or table.system.turn_order)
+
+    def run(self, table: Draft) -> None:
+        start = self.with_defaults(table)
+        assert start.turn_order
+        fight = table.add(Encounter(name="Fight", turn_order=start.turn_order))
+        enlist(fight, map(table.character, start.characters or []))
+        begin(table, fight, "begins")
+        for exchange in list(table.all(Exchange).values()):
+            table.remove(exchange)
+
+
+class Prepare(Action):
+    """Set NPCs aside as an encounter to start later."""
+
+    title, verb, least_role = "Prepare an encounter", "Save for later", "gm"
+
+    type: Literal["encounter.prepare"] = "encounter.prepare"
+    name: Name = Field("Ambush", title="Name")
+    characters: list[Id] = Field([], max_length=200, title="Who is in it (revealed when it starts)")
+    lurking: list[Id] = Field([], max_length=200, title="Who stays hidden even then")
+    encounter: Id = Field("", description="The encounter to replace, if any.")
+
+    def choices(self, table: Draft) -> Choices:
+        npcs = [character for character in table.characters() if character.kind == "npc"]
+        lurkers = {c.id: c.name for c in npcs if c.hidden and c.id in self.characters}
+        return {"characters": labelled(npcs), "lurking": lurkers}
+
+    def run(self, table: Draft) -> None:
+        if not self.characters:
+            raise Refusal("Pick at least one NPC. Add some under NPCs first if there are none.", field="characters")
+        if self.encounter:
+            encounter = table.change(table.get(Encounter, self.encounter))
+            if encounter.status != "prepared":
+                raise Conflict("That encounter has already started.")
+            encounter.name, encounter.combatants = self.name, {}
+        else:
+            encounter = table.add(Encounter(name=self.name, turn_order=table.system.turn_order))
+        enlist(encounter, map(table.character, self.characters))
+        for character in self.lurking:
+            encounter.combatants[character].lurking = True
+        table.reply["encounter"] = encounter.id
+
+
+class Launch(Action):
+    """Start a prepared encounter, with the party and its NPCs revealed; or resume a fight that is on hold."""
+
+    least_role = "gm"
+
+    type: Literal["encounter.start"] = "encounter.start"
+    encounter: Id
+
+    def run(self, table: Draft) -> None:
+        fight = table.change(table.get(Encounter, self.encounter))
+        if fight.status == "paused":
+            begin(table, fight, "goes on")
+            return
+        begin(table, fight, "begins")
+        for npc in table.combatants(fight):
+            if npc.hidden and not fight.combatants[npc.id].lurking:
+                table.change(npc).hidden = False
+        enlist(fight, party(table))
+
+
+class Discard(Action):
+    """Delete an encounter that is not running. Its NPCs stay."""
+
+    least_role = "gm"
+
+    type: Literal["encounter.delete"] = "encounter.delete"
+    encounter: Id
+
+    def run(self, table: Draft) -> None:
+        encounter = table.get(Encounter, self.encounter)
+        if encounter.status == "running":
+            raise Conflict("That fight is running. End it instead.")
+        table.remove(encounter)
+
+
+class Hold(Action):
+    """Put the fight aside exactly as it stands."""
+
+    least_role = "gm"
+
+    type: Literal["fight.hold"] = "fight.hold"
+
+    def run(self, table: Draft) -> None:
+        running_fight(table).status = "paused"
+        table.say("The fight is on hold.")
+
+
+class End(Action):
+    """End the fight."""
+
+    least_role = "gm"
+
+    type: Literal["fight.end"] = "fight.end"
+
+    def run(self, table: Draft) -> None:
+        fight = running_fight(table)
+        table.remove(fight)
+        table.say("The fight is over.")
+
+
+class Reorder(Action):
+    """Change the running fight's turn order. Whoever has acted this round still has."""
+
+    title, verb, least_role = "Turn order", "Change", "gm"
+
+    type: Literal["fight.order"] = "fight.order"
+    turn_order: OrderName = Field(title="Turn order")
+
+    def choices(self, table: Draft) -> Choices:
+        return {"turn_order": ORDERS}
+
+    def run(self, table: Draft) -> None:
+        running_fight(table).turn_order = self.turn_order
+
+
+class Join(Action):
+    """Add late arrivals, who have not yet acted. Left empty, `side` is the party for PCs and the foes for NPCs."""
+
+    title, verb, least_role = "Add to the fight", "Add", "gm"
+
+    type: Literal["combatant.add"] = "combatant.add"
+    characters: list[Id] = Field([], max_length=200, title="Who")
+    side: Name | Literal[""] = Field("", title="Side (if not the usual one)")
+
+    def choices(self, table: Draft) -> Choices:
+        fighting = table.fight.combatants if table.fight else {}
+        return {"characters": labelled(c for c in table.characters() if c.id not in fighting)}
+
+    def run(self, table: Draft) -> None:
+        if not self.characters:
+            raise Refusal("Pick at least one character.", field="characters")
+        enlist(running_fight(table), map(table.character, self.characters), self.side)
+
+
+class Leave(CharacterAction):
+    """Take a character out of the fight."""
+
+    least_role = "gm"
+
+    type: Literal["combatant.remove"] = "combatant.remove"
+
+    def run(self, table: Draft) -> None:
+        fight = running_fight(table)
+        combatant(fight, table.character(self.character))
+        del fight.combatants[self.character]
+
+
+class ChangeSide(CharacterAction):
+    """Move a combatant to another side, old or new."""
+
+    title, verb, least_role = "Change sides", "Move", "gm"
+
+    type: Literal["combatant.side"] = "combatant.side"
+    side: Name = Field(title="Side (a new name makes a new side)")
+
+    def run(self, table: Draft) -> None:
+        fight = running_fight(table)
+        sides = {other.side.casefold(): other.side for other in fight.combatants.values()}
+        combatant(fight, table.character(self.character)).side = sides.get(self.side.casefold(), self.side)
+
+
+class Score(CharacterAction):
+    """Enter a score for ranked turns. The turn in hand does not move."""
+
+    title, verb = "Initiative", "Set"
+
+    type: Literal["combatant.score"] = "combatant.score"
+    score: Number = Field(ge=-999, le=999, title="Score")
+
+    def run(self, table: Draft) -> None:
+        character = table.character(self.character)
+        combatant(running_fight(table), character).score = self.score
+        table.say(character, f" now has initiative {self.score}.", tone="quiet")
+
+
+COMMANDS = [Start, Prepare, Launch, Discard, Hold, End, Reorder, Join, Leave, ChangeSide, Score]

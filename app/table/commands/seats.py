@@ -1,0 +1,124 @@
+"""Who is at the table. Changes of access are never undone."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from app.rules.action import Action, Role
+from app.rules.character import Character
+from app.rules.fields import Id, Name
+from app.rules.refusal import Conflict, Forbidden, NotFound, Refusal
+from app.table.draft import Draft
+from app.table.records import COLOURS, Seat
+from app.table.state import Records, missing
+
+MOST_SEATS = 60
+NO_INVITE = "That invite is not valid. The GM may have renewed it: ask for the latest link."
+
+
+def free_name(table: Records, name: str) -> str:
+    taken = {seat.name.casefold() for seat in table.seats}
+    numbered = (f"{name[:75]} {number}" for number in range(2, MOST_SEATS + 3))
+    return next(free for free in (name, *numbered) if free.casefold() not in taken)
+
+
+class Join(Action):
+    """Sit down. Not in the list of commands, because whoever sends it has no seat yet."""
+
+    least_role, undone_by, works_while_paused = "spectator", "nobody", True
+
+    type: Literal["seat.join"] = "seat.join"
+    invite: str
+
+    def run(self, table: Draft) -> None:
+        if self.invite != table.campaign.invite:
+            raise NotFound(NO_INVITE)
+        if len(table.seats) >= MOST_SEATS:
+            raise Refusal(f"This table's {MOST_SEATS} seats are taken. The GM can remove one.")
+        used = [seat.colour for seat in table.seats]
+        table.seat.name = free_name(table, table.seat.name)
+        table.seat.colour = min(range(COLOURS), key=used.count)
+        table.add(table.seat)
+        table.say(f"{table.seat.name} joins the table.", tone="quiet")
+
+
+class OnSeat(Action):
+    least_role, undone_by = "gm", "nobody"
+
+    seat: Id
+
+    def guest(self, table: Draft) -> Seat:
+        seat = table.get(Seat, self.seat)
+        if seat.removed:
+            raise missing(Seat)
+        if seat.user_id:
+            raise Forbidden(f"{seat.name} made this campaign, and keeps that seat.")
+        return table.change(seat)
+
+
+def release_characters(table: Draft, seat: Seat) -> None:
+    for character in list(table.all(Character).values()):
+        if character.seat_id == seat.id:
+            table.change(character).seat_id = None
+
+
+class SetRole(OnSeat):
+    """Make a seat a player, a co-GM or a spectator."""
+
+    type: Literal["seat.role"] = "seat.role"
+    role: Role
+
+    def run(self, table: Draft) -> None:
+        seat = self.guest(table)
+        seat.role = self.role
+        if self.role == "spectator":
+            release_characters(table, seat)
+
+
+class Remove(OnSeat):
+    """Remove a seat and end its connections. Its characters stay, for somebody else to take."""
+
+    type: Literal["seat.remove"] = "seat.remove"
+
+    def run(self, table: Draft) -> None:
+        seat = self.guest(table)
+        seat.removed = True
+        release_characters(table, seat)
+
+
+class SignOut(OnSeat):
+    """Sign a seat out of every device, as the first step of reissuing it."""
+
+    type: Literal["seat.sign_out"] = "seat.sign_out"
+
+    def run(self, table: Draft) -> None:
+        self.guest(table).generation += 1
+
+
+class Rename(Action):
+    """Change your own name at the table."""
+
+    title, verb = "Your name", "Save"
+    least_role, undone_by = "spectator", "nobody"
+
+    type: Literal["seat.rename"] = "seat.rename"
+    name: Name = Field(title="Name")
+
+    def run(self, table: Draft) -> None:
+        if self.name.casefold() != table.seat.name.casefold() and free_name(table, self.name) != self.name:
+            raise Conflict(f"Somebody here is already called {self.name}.", field="name")
+        table.change(table.seat).name = self.name
+
+
+class RenewInvite(Action):
+    """Replace the invite link. Those who have joined keep their seats."""
+
+    least_role, undone_by = "gm", "nobody"
+
+    type: Literal["invite.renew"] = "invite.renew"
+
+    def run(self, table: Draft) -> None:
+        table.reply["invite"] = table.change(table.campaign).invite = table.world.new_id() + table.world.new_id()
+
+
+COMMANDS = [SetRole, Remove, SignOut, Rename, RenewInvite]

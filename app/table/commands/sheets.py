@@ -1,0 +1,131 @@
+"""Filling in a character's sheet by hand."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from app.rules.action import CharacterAction
+from app.rules.fields import Name, Number
+from app.rules.log import Secret
+from app.rules.refusal import Forbidden, Refusal
+from app.table.draft import Draft
+from app.table.editing import FieldEdit, ItemAddition, ItemRemoval
+from app.table.state import AnyCharacter
+
+EDITABLE = ("name", "sheet")
+
+
+def save(table: Draft, edited: AnyCharacter) -> None:
+    before = table.character(edited.id).sheet
+    for field, reason in table.system.gm_fields.items():
+        if not table.gm and getattr(before, field) != getattr(edited.sheet, field):
+            raise Forbidden(reason)
+    table.system.review_edit(table, before, edited.sheet)
+    table.put(edited)
+
+
+class Edit(FieldEdit, CharacterAction):
+    """Set a character's `name`, or one field of its sheet."""
+
+    undone_by = "own seat"
+
+    type: Literal["character.edit"] = "character.edit"
+
+    def run(self, table: Draft) -> None:
+        save(table, self.applied(table.character(self.character), EDITABLE))
+
+
+class AddItem(ItemAddition, CharacterAction):
+    """Add a weapon, a quirk or the like to one of a sheet's lists."""
+
+    undone_by = "own seat"
+
+    type: Literal["character.add_item"] = "character.add_item"
+
+    def run(self, table: Draft) -> None:
+        save(table, self.applied(table, table.character(self.character), EDITABLE))
+
+
+class RemoveItem(ItemRemoval, CharacterAction):
+    """Take an item off one of a sheet's lists."""
+
+    undone_by = "own seat"
+
+    type: Literal["character.remove_item"] = "character.remove_item"
+
+    def run(self, table: Draft) -> None:
+        save(table, self.applied(table.character(self.character), EDITABLE))
+
+
+class MarkHarm(CharacterAction):
+    """Mark harm in the game's own unit, or heal it with a negative amount."""
+
+    title, verb = "Harm", "Mark it"
+    undone_by = "own seat"
+
+    type: Literal["character.harm"] = "character.harm"
+    amount: Number = Field(1, ge=-9999, le=9999, title="Harm (below 0 heals)")
+
+    def heading(self, table: Draft) -> str:
+        return f"Harm to {table.character(self.character).name}"
+
+    def run(self, table: Draft) -> None:
+        character = table.character(self.character)
+        harm = table.system.harm(character.sheet, table.options)
+        if self.amount == 0:
+            raise Refusal("Give an amount other than 0.", field="amount")
+        if harm.out if self.amount > 0 else not harm.taken:
+            raise Refusal(f"{character.name} is already {harm.words.lower()}.")
+        table.harm(character, self.amount)
+
+
+class SetCondition(CharacterAction):
+    """Give a character a named condition, or take it away."""
+
+    title, verb = "Add a condition", "Add"
+    undone_by = "own seat"
+
+    type: Literal["character.condition"] = "character.condition"
+    name: Name = Field("Stunned", title="Condition")
+    on: bool = True
+
+    def run(self, table: Draft) -> None:
+        conditions = table.change(table.character(self.character)).conditions
+        name = next((known for known in conditions if known.casefold() == self.name.casefold()), self.name)
+        if self.on:
+            conditions[name] = True
+        else:
+            conditions.pop(name, None)
+
+
+class FinishBuilding(CharacterAction):
+    """Leave the builder. A player must be within the game's budget; the GM need not be."""
+
+    undone_by = "own seat"
+
+    type: Literal["character.finish"] = "character.finish"
+
+    def run(self, table: Draft) -> None:
+        character = table.character(self.character)
+        if not character.building:
+            return
+        steps = table.system.builder(character.sheet, table.options)
+        over = [budget.text for step in steps for budget in step.budget if budget.over]
+        if over and not table.gm:
+            raise Refusal(f"Over budget: {'; '.join(over)}. Change that, or ask the GM to approve it as it is.")
+        table.change(character).building = False
+        table.say(character, " is ready to play.", Secret(" The GM allowed it over budget." if over else ""))
+
+
+class Rebuild(CharacterAction):
+    """Go back to the builder, keeping the sheet."""
+
+    undone_by = "own seat"
+
+    type: Literal["character.build"] = "character.build"
+
+    def run(self, table: Draft) -> None:
+        table.change(table.character(self.character)).building = True
+
+
+COMMANDS = [Edit, AddItem, RemoveItem, MarkHarm, SetCondition, FinishBuilding, Rebuild]

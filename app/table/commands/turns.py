@@ -1,0 +1,104 @@
+"""Taking and passing turns."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from app.rules.action import Action, CharacterAction
+from app.rules.fields import Phrase
+from app.rules.refusal import Conflict, Forbidden, Refusal
+from app.rules.turns import Encounter
+from app.table.commands.fights import combatant, running_fight
+from app.table.draft import Draft
+
+
+def end_turn(table: Draft, fight: Encounter) -> None:
+    if fight.current:
+        table.system.turn_ended(table, table.character(fight.current))
+        table.lapse_cards()
+        fight.end_turn()
+
+
+class TakeTurn(CharacterAction):
+    """Claim a turn ("I'll go"). A GM may give one to anybody at any time."""
+
+    type: Literal["turn.take"] = "turn.take"
+
+    def run(self, table: Draft) -> None:
+        fight, character = running_fight(table), table.character(self.character)
+        combatant(fight, character)
+        if character.hidden:
+            fight.unseen_turns = list({*fight.unseen_turns} ^ {character.id})
+            return
+        if fight.current == character.id:
+            return
+        if not table.gm:
+            if fight.current and fight.turn_order != "spotlight":
+                raise Conflict(f"{table.character(fight.current).name} got there first.")
+            if table.is_out(character):
+                raise Refusal(f"{character.name} is out of the fight.")
+            if character.id not in fight.up_next(table.able(fight)):
+                acted = character.id in fight.acted()
+                raise Conflict(f"{character.name} has acted this round." if acted else "It is not your side's pick.")
+        end_turn(table, fight)
+        fight.take_turn(character.id)
+
+
+class Move(Action):
+    beat: int | None = Field(None, description="The fight's `beat` as you saw it. If it has moved, nothing happens.")
+
+    def fight(self, table: Draft) -> Encounter:
+        fight = running_fight(table)
+        if self.beat not in (None, fight.beat):
+            raise Conflict("The turn has already moved on.")
+        return fight
+
+
+class Next(Move):
+    """End the turn in hand. If nobody has one, a GM's Next gives it to the first who may take it."""
+
+    type: Literal["turn.next"] = "turn.next"
+
+    def run(self, table: Draft) -> None:
+        fight = self.fight(table)
+        if not table.gm and not (fight.current and table.character(fight.current).seat_id == table.seat.id):
+            raise Forbidden("It is not your turn.")
+        if fight.current:
+            end_turn(table, fight)
+        elif up := fight.up_next(table.able(fight)):
+            lately = [character for character, _ in fight.turns]
+            fight.take_turn(min(up, key=lambda character: lately.index(character) if character in lately else -1))
+
+
+class Back(Move):
+    """Step back one turn."""
+
+    least_role = "gm"
+
+    type: Literal["turn.back"] = "turn.back"
+
+    def run(self, table: Draft) -> None:
+        fight = self.fight(table)
+        fight.back({c.id for c in table.combatants(fight) if not c.hidden})
+
+
+class Spend(CharacterAction):
+    """Tick off, or untick, a part of a turn such as its Move."""
+
+    undone_by = "own seat"
+
+    type: Literal["turn.spend"] = "turn.spend"
+    part: Phrase
+    spent: bool = True
+
+    def run(self, table: Draft) -> None:
+        if self.part not in table.system.turn_parts:
+            raise Refusal(f"A turn has no part called “{self.part}”.", field="part")
+        spent = combatant(running_fight(table), table.character(self.character)).spent
+        if self.spent:
+            spent[self.part] = True
+        else:
+            spent.pop(self.part, None)
+
+
+COMMANDS = [TakeTurn, Next, Back, Spend]

@@ -1,0 +1,235 @@
+"""A command's working copy of the campaign. This is the `Table` that a game's rules see."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from app.dice.roll import Roll, Roller
+from app.rules.card import Card
+from app.rules.character import Character
+from app.rules.fields import Record, RecordT
+from app.rules.log import GM, Audience, Entry, EntryKind, Line, Secret, Span, Tone, Visibility, numbers_of, wording
+from app.rules.refusal import Forbidden, Refusal
+from app.rules.system import Json
+from app.table.journal import Past
+from app.table.records import Exchange, OpenCard, Seat
+from app.table.state import AnyCharacter, Records, State, card_types, missing
+
+MOST = {"characters": 1000, "encounters": 100, "cards": 200, "notes": 1000, "seats": 1000}
+EXCHANGES_KEPT = 50
+NO_PAST = Past()
+
+
+@dataclass(frozen=True, slots=True)
+class World:
+    """What comes from outside the rules."""
+
+    roll: Roller
+    new_id: Callable[[], str]
+    now: Callable[[], int]
+
+
+def refuse_to_roll(sides: int) -> int:
+    raise AssertionError("A preview rolled a die.")
+
+
+DRY_RUN = World(refuse_to_roll, lambda: "", lambda: 0)
+
+
+class Draft(Records):
+    def __init__(self, state: State, seat: Seat, world: World = DRY_RUN, past: Past = NO_PAST) -> None:
+        self.state, self.seat, self.world, self.past = state, seat, world, past
+        self.system = state.system
+        self.gm = seat.role == "gm"
+        self.revision = state.revision + 1
+        self.records: dict[str, Any] = dict(state.records)
+        self.touched: dict[tuple[str, str], None] = {}
+        self.written: dict[str, Entry] = {}
+        self.entry: Entry | None = None
+        self.thread: str | None = None
+        self.reply: Json = {}
+        self.undoes: list[int] = []
+        self.rolled = False
+
+    def roll(self, sides: int) -> int:
+        self.rolled = True
+        return self.world.roll(sides)
+
+    # Who may see and do what.
+
+    def sees(self, character: AnyCharacter) -> bool:
+        return self.gm or not character.hidden
+
+    def knows(self, character: AnyCharacter) -> bool:
+        return self.gm or character.kind == "pc"
+
+    def seen(self, character_id: str) -> AnyCharacter:
+        character = self.character(character_id)
+        if not self.sees(character):
+            raise missing(Character)
+        return character
+
+    def controlled(self, character_id: str) -> AnyCharacter:
+        character = self.seen(character_id)
+        if not self.gm and character.seat_id != self.seat.id:
+            raise Forbidden(f"{character.name} is not your character.")
+        return character
+
+    def characters(self) -> list[AnyCharacter]:
+        return [c for c in self.all(Character).values() if c.kind != "preset" and (self.gm or not c.hidden)]
+
+    def opponents(self, character: AnyCharacter) -> dict[str, str]:
+        combatants = fight.combatants if (fight := self.fight) else {}
+        side = combatants[character.id].side if character.id in combatants else None
+
+        def unlikely(other: AnyCharacter) -> tuple[bool, bool, bool]:
+            place = combatants.get(other.id)
+            return other.hidden, place is None, place.side == side if place else other.kind == character.kind
+
+        harm, options = self.system.harm, self.options
+        others = [
+            other
+            for other in self.characters()
+            if other.id != character.id
+            and (other.kind == "npc" or other.seat_id or other.id in combatants or self.gm)
+            and not harm(other.sheet, options).out
+        ]
+        return {other.id: other.name for other in sorted(others, key=unlikely)}
+
+    # Changing records.
+
+    def collection(self, name: str, record_id: str) -> dict[str, Record]:
+        if self.records[name] is self.state.records[name]:
+            self.records[name] = dict(self.records[name])
+        self.touched[name, record_id] = None
+        return self.records[name]  # type: ignore[no-any-return]
+
+    def put(self, record: RecordT) -> RecordT:
+        self.collection(record.collection, record.id)[record.id] = record
+        return record
+
+    def add(self, record: RecordT) -> RecordT:
+        others = self.all(type(record))
+        if len(others) >= MOST.get(record.collection, 10_000):
+            raise Refusal(f"A campaign can hold {len(others):,} {record.collection}. Remove one first.")
+        record.id = record.id or self.world.new_id()
+        record.position = next(reversed(others.values())).position + 1 if others else 0  # type: ignore[call-overload]
+        return self.put(record)
+
+    def remove(self, record: Record) -> None:
+        del self.collection(record.collection, record.id)[record.id]
+
+    def change(self, record: RecordT) -> RecordT:
+        current = self.get(type(record), record.id)
+        if (record.collection, record.id) in self.touched:
+            return current
+        return self.put(type(current).model_validate(current.model_dump()))
+
+    def change_tally(self, character: AnyCharacter) -> dict[str, int]:
+        return self.change(self.get(Seat, character.seat_id or "")).tally
+
+    # Writing the log.
+
+    def start_entry(self, kind: EntryKind, audience: Audience = None, speaker: str = "") -> Entry:
+        self.entry = Entry(
+            id=self.world.new_id(),
+            kind=kind,
+            revision=self.revision,
+            number=len(self.written),
+            changed=self.revision,
+            time=self.world.now(),
+            seat_id=self.seat.id,
+            speaker=speaker or self.seat.name,
+            colour=self.seat.colour,
+            audience=audience,
+            lines=[],
+        )
+        self.written[self.entry.id] = self.entry
+        self.thread = self.thread or self.entry.id
+        return self.entry
+
+    def reopen_entry(self, entry: Entry) -> Entry:
+        if entry.id not in self.written:
+            lines = [line.model_copy() for line in entry.lines]
+            self.written[entry.id] = entry.model_copy(update={"lines": lines, "changed": self.revision})
+        return self.written[entry.id]
+
+    def announce(self, *spans: Span, to: Visibility = "table", kind: EntryKind = "action") -> None:
+        cast = [span for span in spans if isinstance(span, Character)]
+        audience = None
+        if cast and all(character.hidden for character in cast):
+            audience = [GM]
+        elif to != "table":
+            audience = [GM, *(c.seat_id for c in cast if c.seat_id), *([] if self.gm else [self.seat.id])]
+        entry = self.start_entry(kind, audience)
+        if self.thread not in self.written:
+            self.thread = entry.id  # An answer that only starts something new belongs to that.
+        self.say(*spans)
+        entry.blind = to == "blind"
+
+    def say(
+        self,
+        *spans: Span,
+        roll: Roll | None = None,
+        outcome: dict[str, bool | int] | None = None,
+        tone: Tone = "",
+        gm_only: bool = False,
+    ) -> None:
+        if self.entry is None:
+            cast = [span for span in spans if isinstance(span, Character)]
+            self.start_entry("event", [GM] if gm_only or (cast and all(c.hidden for c in cast)) else None)
+        assert self.entry
+        words, entry = wording(spans), self.reopen_entry(self.entry)
+        line = Line(
+            text=words.others,
+            gm_text=None if words.gm == words.others else words.gm,
+            gm_only=gm_only or entry.blind,
+            tone=tone,
+            roll=roll,
+            outcome=outcome,
+            revision=self.revision,
+        )
+        entry.lines.append(line)
+
+    # What rules of every game do.
+
+    def card(self, stored: OpenCard) -> Card:
+        return card_types(self.system)[stored.kind].model_validate(stored.data)
+
+    def open(self, card: Card) -> None:
+        assert self.entry
+        if card.roller:
+            self.lapse_cards(card.roller)
+        if card.open_offers(self):
+            self.add(OpenCard(id=self.entry.id, kind=card.kind, data=card.model_dump(mode="json")))
+
+    def lapse_cards(self, roller: str | None = None) -> None:
+        for stored in list(self.all(OpenCard).values()):
+            if roller in (None, stored.data["roller"]) and not any(
+                o.waits for o in self.card(stored).open_offers(self)
+            ):
+                self.remove(stored)
+
+    def harm(self, character: AnyCharacter, amount: int) -> None:
+        character = self.change(character)
+        before = self.system.harm(character.sheet, self.options)
+        marked = max(-before.taken, min(amount, before.limit - before.taken))
+        note = self.system.mark_harm(character.sheet, self.options, marked) if marked else None
+        after = self.system.harm(character.sheet, self.options)
+        words = self.system.harm_words
+        what = f"{self.system.harm_verb} {words(amount)}" if amount >= 0 else f"recovers {words(-marked)}"
+        figures = f" {what}" + (f" and is {after.out_word.lower()}." if after.out else f" ({after.figures}).")
+        tone: Tone = "bad" if amount > 0 else "good"
+        self.say(character, numbers_of(character, figures, f" is {after.words.lower()}."), tone=tone)
+        if note:
+            self.say(Secret(note), gm_only=True, tone="mixed")
+
+    def spend(self, character: AnyCharacter, part: str) -> None:
+        if (fight := self.fight) and character.id in fight.combatants:
+            self.change(fight).combatants[character.id].spent[part] = True
+
+    def exchange(self, *characters: AnyCharacter) -> None:
+        if seen := [character.id for character in characters if not character.hidden]:
+            for old in list(self.all(Exchange).values())[: 1 - EXCHANGES_KEPT]:
+                self.remove(old)
+            self.add(Exchange(characters=seen))

@@ -1,0 +1,126 @@
+"""The one path of every change: a command, run on a state, gives the next state and what to save."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from app.rules.action import Action, CharacterAction, Preview
+from app.rules.character import Character
+from app.rules.fields import Record
+from app.rules.log import Entry
+from app.rules.refusal import Forbidden, Refusal, explain
+from app.rules.system import Json
+from app.table import initiative
+from app.table.draft import NO_PAST, Draft, World
+from app.table.journal import ABSENT, Change, Past, Receipt, differences
+from app.table.records import OpenCard, Seat
+from app.table.state import State
+
+
+@dataclass(slots=True)
+class Write:
+    """A row to insert (`new`), to update, or to delete (no `values`)."""
+
+    collection: str
+    record_id: str
+    values: Json | None
+    new: bool
+
+
+@dataclass(slots=True)
+class Outcome:
+    state: State
+    receipt: Receipt
+    writes: list[Write]
+    entries: list[Entry]
+    new_entries: set[str]
+    undoes: list[int]
+
+
+def authorise(table: Draft, action: Action) -> None:
+    if table.seat.role == "spectator" and action.least_role != "spectator":
+        raise Forbidden("You are watching this game. Ask the GM to make you a player.")
+    if action.least_role == "gm" and not table.gm:
+        raise Forbidden("Only the GM can do that.")
+    if isinstance(action, CharacterAction):
+        table.controlled(action.character)
+
+
+def preview(state: State, seat: Seat, action: Action, past: Past = NO_PAST) -> Preview | None:
+    table = Draft(state, seat, past=past)
+    authorise(table, action)
+    action.check_choices(table)
+    return action.preview(table)
+
+
+def play(state: State, seat: Seat, command_id: str, action: Action, world: World, past: Past = NO_PAST) -> Outcome:
+    table = Draft(state, seat, world, past)
+    if state.campaign.paused and not table.gm and not action.works_while_paused:
+        raise Refusal("The table is paused. The GM will resume when everyone is ready.")
+    try:
+        authorise(table, action)
+        action.check_choices(table)
+        action.run(table)
+        initiative.settle(table)
+        return finish(table, command_id, action)
+    except ValidationError as error:
+        raise explain(error) from None
+
+
+def finish(table: Draft, command_id: str, action: Action) -> Outcome:
+    state, records = table.state, dict(table.state.records)
+    changes, writes = [], []
+    for name, record_id in table.touched:
+        old, new = state.records[name].get(record_id), table.records[name].get(record_id)
+        before, after = dump(old), dump(new)
+        if before == after:
+            continue
+        changes.append(Change(name, record_id, list(differences(before, after))))
+        writes.append(Write(name, record_id, after if new else None, new=not old))
+        kept = records[name] = dict(records[name]) if records[name] is state.records[name] else records[name]
+        assert isinstance(kept, dict)
+        if new:
+            # Validated again, because what cannot be loaded must never be saved.
+            kept[record_id] = type(new).model_validate(after)
+        else:
+            del kept[record_id]
+    for name in {write.collection for write in writes if write.new}:
+        records[name] = dict(sorted(records[name].items(), key=lambda item: (item[1].position, item[0])))
+
+    entries = list(table.written.values())
+    known = {**table.past.entries, **state.entries}
+    open_entries = state.entries
+    if records[OpenCard.collection] is not state.records[OpenCard.collection] or table.written.keys() & state.entries:
+        open_entries = {card: table.written.get(card) or known[card] for card in records[OpenCard.collection]}
+
+    undone_by = action.undone_by_whom(table)
+    receipt = Receipt(
+        revision=table.revision,
+        seat_id=table.seat.id,
+        command_id=command_id,
+        type=action.type,
+        time=table.world.now(),
+        undone_by="nobody"
+        if not (changes or entries)
+        else "gm"
+        if undone_by == "own seat" and table.rolled
+        else undone_by,
+        thread=table.thread,
+        entries=list(table.written),
+        reply=table.reply,
+        changes=[change for change in changes if undone_by != "nobody" or in_history(change)],
+    )
+    new_entries = table.written.keys() - known.keys()
+    if table.thread in new_entries and undone_by != "nobody":
+        table.written[table.thread].undoable = True
+    after_state = State(state.system, table.revision, records if writes else state.records, open_entries)
+    return Outcome(after_state, receipt, writes, entries, new_entries, table.undoes)
+
+
+def in_history(change: Change) -> bool:
+    return change.collection == Character.collection
+
+
+def dump(record: Record | None) -> Any:
+    return record.model_dump(mode="json") if record else ABSENT

@@ -1,0 +1,61 @@
+"""A new campaign: its GM's seat, its game's presets, and a ready-made adventure if one was chosen."""
+
+from typing import Literal
+
+from pydantic import ValidationError
+
+from app.rules.action import Action
+from app.rules.refusal import Refusal, explain
+from app.rules.system import Adventure, AnySystem
+from app.rules.turns import Encounter
+from app.table.commands.characters import add_character
+from app.table.commands.fights import enlist
+from app.table.draft import Draft, World
+from app.table.engine import Outcome, finish
+from app.table.records import Campaign, Note, Seat
+from app.table.state import State, record_types
+
+
+class Found(Action):
+    undone_by = "nobody"
+
+    type: Literal["campaign.found"] = "campaign.found"
+
+
+def found(system: AnySystem, name: str, adventure: str, user_id: str, user_name: str, world: World) -> Outcome:
+    if adventure and adventure not in system.ready.adventures:
+        raise Refusal(f"{system.name} has no adventure called “{adventure[:60]}”.", field="adventure")
+    ready = system.ready.adventures.get(adventure)
+    nothing = State(system, 0, {collection: {} for collection in record_types(system)}, {})
+    table = Draft(nothing, Seat(name=user_name, role="gm", user_id=user_id), world)
+    fields = {
+        "name": name,
+        "system": system.id,
+        "invite": world.new_id() + world.new_id(),
+        "epoch": world.new_id(),
+        "options": ready.options if ready else {},
+    }
+    try:
+        table.add(record_types(system)[Campaign.collection].model_validate(fields))
+    except ValidationError as error:
+        raise explain(error) from None
+    table.add(table.seat)
+    for preset, sheet in system.ready.presets.items():
+        add_character(table, name=preset, kind="preset", hidden=True, sheet=sheet)
+    if ready:
+        lay_out(table, ready)
+    return finish(table, "found", Found())
+
+
+def lay_out(table: Draft, adventure: Adventure) -> None:
+    for name, sheet in adventure.party.items():
+        add_character(table, name=name, sheet=sheet)
+    npcs = {
+        name: add_character(table, name=name, kind="npc", hidden=True, sheet=sheet)
+        for name, sheet in adventure.npcs.items()
+    }
+    encounter = table.add(Encounter(name=adventure.encounter, turn_order=table.system.turn_order))
+    enlist(encounter, [npcs[name] for name in (*adventure.foes, *adventure.lurking)])
+    for name in adventure.lurking:
+        encounter.combatants[npcs[name].id].lurking = True
+    table.add(Note(title=adventure.title, body=adventure.notes))

@@ -1,0 +1,77 @@
+"""Keeps the running fight in step with its combatants, whatever command changed them."""
+
+from app.dice.roll import Die, Roll
+from app.rules.character import Character
+from app.rules.log import GM
+from app.rules.refusal import Refusal
+from app.rules.turns import Encounter
+from app.table.draft import Draft
+from app.table.state import AnyCharacter, Records
+
+MOST_SIDES = 6
+"""Each side needs a face of the d6 to itself."""
+
+
+def settle(table: Draft) -> None:
+    if not table.touched or not (fight := table.fight) or not disturbed(table, fight):
+        return
+    fight = table.change(fight)
+    present = table.combatants(fight)
+    if fight.current and not any(c.id == fight.current and not c.hidden for c in present):
+        fight.end_turn()
+    if fight.turn_order == "sides":
+        roll_sides(table, fight, present)
+    if fight.turn_order == "ranked":
+        roll_scores(table, fight, present)
+    if fight.current:
+        return
+    able = table.able(fight)
+    if fight.round_is_over(able):
+        fight.next_round()
+        table.announce(f"Round {fight.round}", kind="event")
+    if fight.turn_order == "ranked" and (up := fight.up_next(able)):
+        fight.take_turn(up[0])
+
+
+def disturbed(table: Draft, fight: Encounter) -> bool:
+    def standing(records: Records, character_id: str) -> tuple[bool, bool] | None:
+        character = records.all(Character).get(character_id)
+        return (character.hidden, records.is_out(character)) if character else None
+
+    return any(
+        standing(table, record_id) != standing(table.state, record_id)
+        if name == Character.collection
+        else name in (Encounter.collection, "campaigns")
+        for name, record_id in table.touched
+    )
+
+
+def roll_sides(table: Draft, fight: Encounter, present: list[AnyCharacter]) -> None:
+    """A side rolls once for the whole fight, when it is first seen. Ties reroll, but an earlier roll stands."""
+    if len({combatant.side for combatant in fight.combatants.values()} | fight.side_rolls.keys()) > MOST_SIDES:
+        raise Refusal(f"A fight can have {MOST_SIDES} sides.")
+    seen = dict.fromkeys(fight.combatants[c.id].side for c in present if not c.hidden)
+    rolling = [side for side in seen if side not in fight.side_rolls]
+    if not rolling:
+        return
+    table.announce("Initiative", kind="event")
+    while rolling:
+        faces = {side: table.roll(6) for side in rolling}
+        taken = [*faces.values(), *fight.side_rolls.values()]
+        rolling = [side for side in rolling if taken.count(faces[side]) > 1]
+        for side, face in faces.items():
+            tied = side in rolling
+            die = Die(sides=6, face=face, kept=not tied)
+            table.say(f"{side} (tie)" if tied else side, roll=Roll(total=face, dice=[die]))
+            if not tied:
+                fight.side_rolls[side] = face
+    table.say("Order: " + ", then ".join(fight.sides()) + ".")
+
+
+def roll_scores(table: Draft, fight: Encounter, present: list[AnyCharacter]) -> None:
+    for hidden in (False, True):
+        if rolling := [c for c in present if c.hidden == hidden and fight.combatants[c.id].score is None]:
+            table.start_entry("event", [GM] if hidden else None)
+            table.say("Initiative")
+            for character, score in table.system.initiative(table, rolling).items():
+                fight.combatants[character].score = score

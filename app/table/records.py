@@ -1,0 +1,81 @@
+"""The records of a campaign that no game needs to know about."""
+
+from typing import Any, Generic
+
+from pydantic import Field
+
+from app.rules.action import Role
+from app.rules.fields import Model, Name, Phrase, Prose, Record
+from app.rules.system import OptionsT
+from app.rules.table import CLOCKS, Clock
+
+COLOURS = 10
+
+
+class Count(Model):
+    number: int = 1
+    running: bool = True
+
+
+class Campaign(Record, Generic[OptionsT]):
+    collection = "campaigns"
+
+    name: Name
+    system: str
+    invite: str
+    epoch: str
+    """Changes when the campaign's history is replaced, so that open pages start afresh."""
+    options: OptionsT
+    clocks: dict[Clock, Count] = {clock: Count() for clock in CLOCKS}
+    paused: bool = False
+    """By the safety card."""
+
+    @property
+    def running(self) -> frozenset[Clock]:
+        return frozenset(clock for clock, count in self.clocks.items() if count.running)
+
+
+class Seat(Record):
+    collection = "seats"
+
+    name: Name
+    role: Role
+    colour: int = 0
+    user_id: str | None = None
+    """Set on the one seat that belongs to the account which made the campaign."""
+    generation: int = 0
+    """Tokens from an earlier generation no longer open the seat."""
+    removed: bool = False
+    tally: dict[str, int] = {}
+    saved_rolls: dict[Name, Phrase] = Field({}, max_length=30)
+
+
+class OpenCard(Record):
+    """Has the id of its log entry."""
+
+    collection = "cards"
+
+    kind: str
+    data: dict[str, Any]
+
+
+class Exchange(Record):
+    collection = "exchanges"
+
+    characters: list[str]
+
+
+class Note(Record):
+    """The GM's note, which is a handout once it is shown to somebody; or a seat's private note."""
+
+    collection = "notes"
+
+    title: Name
+    body: Prose = ""
+    private_to: str | None = None
+    about: str | None = None
+    """The character that a GM's note is on."""
+    shown_to: list[str] = []
+    shown_to_all: bool = False
+    showing: int = 0
+    """Goes up each time the GM shows it, which makes it pop up."""

@@ -1,0 +1,105 @@
+"""A campaign at one revision. A state never changes; a command makes the next one, sharing what it left alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, cast
+
+from app.rules.ask import Asked
+from app.rules.card import Card
+from app.rules.character import Character
+from app.rules.fields import Record, RecordT
+from app.rules.log import Entry
+from app.rules.refusal import NotFound
+from app.rules.system import AnySystem
+from app.rules.table import Setting
+from app.rules.turns import Encounter
+from app.table.records import Campaign, Exchange, Note, OpenCard, Seat
+
+AnyCharacter = Character[Any]
+
+
+@cache
+def record_types(system: AnySystem) -> dict[str, type[Record]]:
+    """Every kind of record by its collection, each after those that it refers to."""
+    campaign, character = Campaign.__class_getitem__(system.options), Character.__class_getitem__(system.sheet)
+    kinds = cast(list[type[Record]], [campaign, Seat, character, Encounter, OpenCard, Exchange, Note])
+    return {kind.collection: kind for kind in kinds}
+
+
+@cache
+def card_types(system: AnySystem) -> dict[str, type[Card]]:
+    cards: list[type[Card]] = [Asked, *system.cards]
+    return {card.kind: card for card in cards}
+
+
+class Records:
+    """Reading a campaign, whether saved or in the middle of a command."""
+
+    system: AnySystem
+    records: Mapping[str, Mapping[str, Record]]
+
+    def all(self, kind: type[RecordT]) -> Mapping[str, RecordT]:
+        return self.records[kind.collection]  # type: ignore[return-value]
+
+    def get(self, kind: type[RecordT], record_id: str) -> RecordT:
+        try:
+            return self.all(kind)[record_id]
+        except KeyError:
+            raise missing(kind) from None
+
+    @property
+    def campaign(self) -> Campaign[Any]:
+        return next(iter(self.all(Campaign).values()))
+
+    @property
+    def options(self) -> Any:
+        return self.campaign.options
+
+    @property
+    def fight(self) -> Encounter | None:
+        return next((fight for fight in self.all(Encounter).values() if fight.status == "running"), None)
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [seat for seat in self.all(Seat).values() if not seat.removed]
+
+    def character(self, character_id: str) -> AnyCharacter:
+        return self.get(Character, character_id)
+
+    def has(self, character_id: str) -> bool:
+        return character_id in self.all(Character)
+
+    def setting(self, character: AnyCharacter) -> Setting[Any]:
+        campaign, seat = self.campaign, self.all(Seat).get(character.seat_id or "")
+        return Setting(campaign.options, campaign.running, seat.tally if seat else None)
+
+    def is_out(self, character: AnyCharacter) -> bool:
+        return self.system.harm(character.sheet, self.options).out
+
+    def combatants(self, fight: Encounter) -> list[AnyCharacter]:
+        """Deleted characters keep their places, so that undo puts them back where they were."""
+        characters = self.all(Character)
+        return [characters[character] for character in fight.combatants if character in characters]
+
+    def able(self, fight: Encounter) -> set[str]:
+        """Who can take a turn in the open."""
+        harm, options = self.system.harm, self.options
+        return {c.id for c in self.combatants(fight) if not c.hidden and not harm(c.sheet, options).out}
+
+
+@dataclass(frozen=True, eq=False)
+class State(Records):
+    system: AnySystem
+    revision: int
+    records: Mapping[str, Mapping[str, Record]]
+    entries: Mapping[str, Entry]
+    """Those of the open cards. The rest of the log stays in the database."""
+
+    @cached_property
+    def id(self) -> str:
+        return self.campaign.id
+
+
+def missing(kind: type[Record]) -> NotFound:
+    return NotFound(f"There is no such {kind.collection.removesuffix('s')} at this table.")

@@ -1,0 +1,62 @@
+"""Log entries. Check `Viewer.sees(entry.audience)` first; past that, GMs share one view and everyone else another."""
+
+from dataclasses import dataclass
+
+from app.dice.roll import Roll
+from app.rules.log import GM, Entry, EntryKind, Line, Tone
+
+
+@dataclass(slots=True)
+class LineView:
+    text: str
+    tone: Tone
+    roll: Roll | None
+    undone: bool
+    secret: bool
+
+
+@dataclass(slots=True)
+class EntryView:
+    id: str
+    kind: EntryKind
+    revision: int
+    time: int
+    speaker: str
+    colour: int
+    privacy: str
+    lines: list[LineView]
+    text: str
+    rolls: list[Roll]
+    outcome: dict[str, bool | int] | None
+    undone: bool
+    can_undo: bool
+    can_reveal: bool
+
+
+def line_text(line: Line, gm: bool) -> str:
+    return line.gm_text if gm and line.gm_text is not None else line.text
+
+
+def entry_view(entry: Entry, gm: bool) -> EntryView:
+    lines = entry.lines if gm else [line for line in entry.lines if not line.gm_only]
+    shown = [LineView(line_text(line, gm), line.tone, line.roll, line.undone, line.gm_only) for line in lines]
+    rolls = [line.roll for line in lines if line.roll]
+    outcomes = [line.outcome for line in lines if line.outcome and (entry.undone or not line.undone)]
+    shared_with_gm = entry.audience is None or GM in entry.audience
+    kept_back = entry.audience is not None or any(line.gm_only for line in lines)
+    return EntryView(
+        id=entry.id,
+        kind=entry.kind,
+        revision=entry.revision,
+        time=entry.time,
+        speaker=entry.speaker,
+        colour=entry.colour,
+        privacy="Blind" if entry.blind else "" if entry.audience is None else "Secret" if shared_with_gm else "Private",
+        lines=shown,
+        text="\n".join(line.text for line in shown if line.text),
+        rolls=rolls,
+        outcome=outcomes[-1] if outcomes else None,
+        undone=entry.undone,
+        can_undo=gm and shared_with_gm and not entry.undone and entry.undoable,
+        can_reveal=gm and kept_back and bool(rolls) and entry.kind != "whisper",
+    )

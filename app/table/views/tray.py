@@ -1,0 +1,93 @@
+"""The tray: an action's form, drawn from its typed fields, with what is known before the roll."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_origin
+
+from pydantic import ValidationError
+
+from app.rules.action import Action, Preview
+from app.rules.form import Form
+from app.rules.refusal import Refusal, explain
+from app.rules.system import Json
+from app.table.commands.cards import Answer
+from app.table.draft import Draft
+from app.table.engine import authorise
+
+
+@dataclass(slots=True)
+class FieldView:
+    name: str
+    title: str
+    widget: str
+    """`switch`, `number`, `text`, `one` or `many`."""
+    value: Any
+    choices: Mapping[Any, str]
+
+
+@dataclass(slots=True)
+class TrayView:
+    heading: str
+    verb: str
+    command: Json
+    """All that the form does not ask for."""
+    nested: bool
+    """Whether the form's values go under `fields`, as a card's answers do."""
+    fields: list[FieldView]
+    preview: Preview | None
+    problem: str
+
+
+def half_filled(kind: type[Action], sent: Json) -> Action:
+    """The action as a tray opens on it: a text that the form will ask for may still be missing."""
+    blanks = {name for name, field in kind.model_fields.items() if field.is_required() and field.title} - sent.keys()
+    try:
+        action = kind.model_validate(dict.fromkeys(blanks, "?") | sent)
+    except ValidationError as error:
+        raise explain(error) from None
+    return action.model_copy(update=dict.fromkeys(blanks, ""))
+
+
+def tray_view(table: Draft, action: Action) -> TrayView:
+    authorise(table, action)
+    form: Form = action
+    heading, verb, locked = action.heading(table), action.verb, frozenset[str]()
+    if isinstance(action, Answer):
+        _, offer = action.find(table)
+        if not offer.form:
+            raise Refusal("There is nothing to choose in that.")
+        form, locked = action.filled(offer), offer.locked
+        heading, verb = offer.label, getattr(form, "verb", "Roll")
+    form = form.with_defaults(table).with_valid_choices(table)
+    fields = form_fields(table, form, locked)
+    asked = {field.name for field in fields}
+    if isinstance(action, Answer):
+        action = action.model_copy(update={"fields": form.model_dump(include=asked)})
+        command = action.model_dump(exclude={"fields"})
+    else:
+        assert isinstance(form, Action)
+        action, command = form, form.model_dump(exclude=asked, exclude_none=True)
+    try:
+        preview, problem = action.preview(table), ""
+    except Refusal as refusal:
+        preview, problem = None, str(refusal)
+    return TrayView(heading, verb, command, isinstance(action, Answer), fields, preview, problem)
+
+
+def form_fields(table: Draft, form: Form, locked: frozenset[str]) -> list[FieldView]:
+    choices, fields = form.choices(table), []
+    for name, field in type(form).model_fields.items():
+        value, options = getattr(form, name), choices.get(name)
+        if not field.title or name in locked or options == {}:
+            continue
+        if isinstance(value, bool):
+            widget = "switch"
+        elif isinstance(value, list):
+            widget = "many"
+        elif isinstance(value, int) and get_origin(field.annotation) is not Literal:
+            widget = "number"
+        else:
+            widget = "one" if options else "text"
+        title = options[True] if options and widget == "switch" else field.title
+        fields.append(FieldView(name, title, widget, value, options or {}))
+    return fields
