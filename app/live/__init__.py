@@ -1,0 +1,1 @@
+"""Campaigns in play: their rooms, and who is watching them."""

@@ -1,0 +1,36 @@
+"""Settings, read from TABLEKEEP_* in the environment, and where the package's own files are."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, HttpUrl
+from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import URL, make_url
+
+PACKAGE = Path(__file__).parent
+# A wheel carries templates/, static/ and migrations/ inside the package; a checkout has them beside it.
+ROOT = PACKAGE.parent if (PACKAGE.parent / "alembic.ini").exists() else PACKAGE
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="TABLEKEEP_", env_ignore_empty=True)
+
+    data: Path = Field(default_factory=lambda: user_data_path("tablekeep", appauthor=False))
+    database_url: str = ""
+    public_url: HttpUrl | None = None
+    command_rate: float = Field(20, ge=0)
+
+    @property
+    def folder(self) -> Path:
+        return self.data.expanduser()
+
+    @property
+    def database(self) -> URL:
+        if not self.database_url:
+            return URL.create("sqlite", database=str(self.folder / "tablekeep.db"))
+        url = make_url(self.database_url)
+        return url.set(drivername="postgresql+psycopg") if url.drivername in ("postgres", "postgresql") else url
+
+    @property
+    def address(self) -> str | None:
+        return str(self.public_url).rstrip("/") if self.public_url else None

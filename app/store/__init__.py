@@ -1,0 +1,1 @@
+"""The database: its tables, loading, and the one writer."""

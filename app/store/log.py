@@ -1,0 +1,63 @@
+"""Reading the log, as one viewer may see it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, and_, or_, select, tuple_
+
+from app.rules.log import GM, Audience, Entry
+from app.rules.refusal import NotFound
+from app.store.schema import entries
+from app.table.views.viewer import Viewer
+
+PAGE = 50
+LONGEST_CATCH_UP = 500
+
+
+def audience_column(audience: Audience) -> str | None:
+    return None if audience is None else f" {' '.join(audience)} "
+
+
+def seen_by(campaign_id: str, viewer: Viewer) -> ColumnElement[bool]:
+    """`Viewer.sees` in SQL."""
+    with_gm, mine = entries.c.audience.contains(f" {GM} "), entries.c.audience.contains(f" {viewer.seat_id} ")
+    allowed = [entries.c.audience.is_(None), mine if viewer.in_person else and_(mine, with_gm)]
+    return and_(entries.c.campaign_id == campaign_id, or_(*allowed, *([with_gm] if viewer.gm else [])))
+
+
+def entries_by_id(connection: Connection, campaign_id: str, ids: Collection[str]) -> dict[str, Entry]:
+    if not ids:
+        return {}
+    query = select(entries.c.body).where(entries.c.campaign_id == campaign_id, entries.c.id.in_(list(ids)))
+    return {entry.id: entry for entry in map(Entry.model_validate_json, connection.scalars(query))}
+
+
+@dataclass(frozen=True)
+class LogPage:
+    entries: list[Entry]
+    """Oldest first."""
+    before: str | None
+
+
+def page(connection: Connection, campaign_id: str, viewer: Viewer, before: str | None = None) -> LogPage:
+    """The cursor is a place in the log rather than an entry, which a reveal could move."""
+    query = select(entries.c.body).where(seen_by(campaign_id, viewer))
+    if before:
+        revision, _, number = before.partition("-")
+        if not (revision.isdecimal() and number.isdecimal() and len(before) < 19 and len(number) < 9):
+            raise NotFound("That is not a place in this log. Pass `before` as an earlier page gave it.")
+        query = query.where(tuple_(entries.c.revision, entries.c.number) < (int(revision), int(number)))
+    bodies = connection.scalars(
+        query.order_by(entries.c.revision.desc(), entries.c.number.desc()).limit(PAGE + 1)
+    ).all()
+    found = [Entry.model_validate_json(body) for body in reversed(bodies[:PAGE])]
+    return LogPage(found, f"{found[0].revision}-{found[0].number}" if len(bodies) > PAGE else None)
+
+
+def changed_since(connection: Connection, campaign_id: str, viewer: Viewer, revision: int) -> list[Entry] | None:
+    """None if so much has changed that the latest page should be sent instead."""
+    query = select(entries.c.body).where(seen_by(campaign_id, viewer), entries.c.changed > revision)
+    bodies = connection.scalars(query.order_by(entries.c.changed).limit(LONGEST_CATCH_UP + 1)).all()
+    if len(bodies) > LONGEST_CATCH_UP:
+        return None
+    return sorted(map(Entry.model_validate_json, bodies), key=lambda entry: (entry.revision, entry.number))

@@ -1,0 +1,130 @@
+"""The tables. A campaign's records have a column for each field; JSON holds what only the rules look inside."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+from sqlalchemy.schema import SchemaItem
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def required(**kinds: Any) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name, kind in kinds.items()]
+
+
+def in_campaign(name: str, *items: SchemaItem) -> Table:
+    campaign = Column("campaign_id", Text, ForeignKey("campaigns.id", ondelete="CASCADE"), primary_key=True)
+    return Table(name, metadata, campaign, *items)
+
+
+def records(name: str, *items: SchemaItem) -> Table:
+    return in_campaign(name, Column("id", Text, primary_key=True), *required(position=BigInteger), *items)
+
+
+users = Table(
+    "users",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name_key", Text, nullable=False, unique=True),
+    *required(name=Text, password_hash=Text, host=Boolean),
+)
+
+campaigns = Table(
+    "campaigns",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("invite", Text, nullable=False, unique=True),
+    *required(revision=BigInteger, position=BigInteger, name=Text, system=Text, epoch=Text),
+    *required(options=JSON, clocks=JSON, paused=Boolean),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    *required(purpose=Text, created=BigInteger),
+    Column("expires", BigInteger),
+    Column("user_id", Text, ForeignKey("users.id", ondelete="CASCADE"), index=True),
+    Column("campaign_id", Text, ForeignKey("campaigns.id", ondelete="CASCADE"), index=True),
+    Column("seat_id", Text),
+    Column("generation", Integer),
+)
+
+seats = records(
+    "seats",
+    Column("user_id", Text, ForeignKey("users.id"), index=True),
+    *required(name=Text, role=Text, colour=Integer, generation=Integer, removed=Boolean, tally=JSON, saved_rolls=JSON),
+)
+
+characters = records(
+    "characters",
+    Column("seat_id", Text),
+    *required(name=Text, kind=Text, hidden=Boolean, building=Boolean, conditions=JSON, portrait=Text),
+    *required(version=Integer, sheet=JSON),
+)
+
+encounters = records(
+    "encounters",
+    Column("current", Text),
+    *required(name=Text, status=Text, turn_order=Text, round=Integer, beat=Integer),
+    *required(combatants=JSON, side_rolls=JSON, turns=JSON, earlier=JSON, unseen_turns=JSON),
+)
+
+cards = records("cards", *required(kind=Text, data=JSON))
+
+exchanges = records("exchanges", *required(characters=JSON))
+
+notes = records(
+    "notes",
+    Column("private_to", Text),
+    Column("about", Text),
+    *required(title=Text, body=Text, shown_to=JSON, shown_to_all=Boolean, showing=Integer),
+)
+
+entries = in_campaign(
+    "entries",
+    Column("id", Text, primary_key=True),
+    # The seat ids between spaces, so that a page of the log is one query. NULL is everyone.
+    Column("audience", Text),
+    *required(revision=BigInteger, number=Integer, changed=BigInteger, body=Text),
+    Index(None, "campaign_id", "revision", "number"),
+    Index(None, "campaign_id", "changed"),
+)
+
+commands = in_campaign(
+    "commands",
+    Column("revision", BigInteger, primary_key=True),
+    Column("thread", Text),
+    # The client's id is bytes because it may be any text, and PostgreSQL's text cannot hold a NUL.
+    *required(seat_id=Text, command_id=LargeBinary, type=Text, time=BigInteger),
+    *required(undone_by=Text, undone=Boolean, entries=JSON, reply=JSON),
+    UniqueConstraint("campaign_id", "seat_id", "command_id"),
+)
+
+changes = in_campaign(
+    "changes",
+    Column("revision", BigInteger, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    *required(collection=Text, record_id=Text, edits=JSON),
+    Index(None, "campaign_id", "record_id", "revision"),
+)

@@ -1,0 +1,67 @@
+"""One thread commits whatever is waiting from all rooms in one transaction, so that they share one sync to disk."""
+
+import asyncio
+from dataclasses import dataclass
+from queue import SimpleQueue
+from threading import Thread
+
+from app.store.database import Database
+from app.store.rows import save
+from app.table.engine import Outcome
+
+
+@dataclass(slots=True)
+class Job:
+    outcome: Outcome
+    done: asyncio.Future[None]
+    error: Exception | None = None
+
+
+class Writer:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.loop = asyncio.get_running_loop()
+        self.jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self.thread = Thread(target=self.run, name="writer", daemon=True)
+        self.thread.start()
+
+    def commit(self, outcome: Outcome) -> asyncio.Future[None]:
+        """Done once the outcome is on disk."""
+        job = Job(outcome, self.loop.create_future())
+        self.jobs.put(job)
+        return job.done
+
+    async def close(self) -> None:
+        self.jobs.put(None)
+        await asyncio.to_thread(self.thread.join)
+
+    def run(self) -> None:
+        while True:
+            waiting = [self.jobs.get(), *(self.jobs.get() for _ in range(self.jobs.qsize()))]
+            if batch := [job for job in waiting if job]:
+                self.write(batch)
+                self.loop.call_soon_threadsafe(report, batch)
+            if len(batch) < len(waiting):
+                return
+
+    def write(self, batch: list[Job]) -> None:
+        try:
+            with self.database.writing() as connection:
+                save(connection, [job.outcome for job in batch])
+        except Exception as error:
+            if len(batch) == 1:
+                batch[0].error = error
+                return
+            # One campaign's failure must not fail the others.
+            for job in batch:
+                self.write([job])
+
+
+def report(batch: list[Job]) -> None:
+    for job in batch:
+        if job.done.cancelled():
+            continue
+        if job.error:
+            job.done.set_exception(job.error)
+        else:
+            job.done.set_result(None)
