@@ -1,0 +1,72 @@
+"""The application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI, Response
+from fastapi.responses import PlainTextResponse
+
+from app.accounts import users
+from app.accounts.guesses import Guesses
+from app.live.rooms import Rooms
+from app.live.world import REAL
+from app.settings import Settings
+from app.store.database import Database
+from app.table.draft import World
+from app.web import accounts, api, joining, socket, table
+from app.web.access import Server, ThisServer
+from app.web.errors import answer_failures
+from app.web.guard import Guard
+from app.web.openapi import with_commands
+from app.web.payloads import LARGEST_COMMAND
+from app.web.static import PREFIX, static_files
+
+
+async def healthz(server: ThisServer) -> Response:
+    await server.database.read(users.nobody_yet)
+    return PlainTextResponse("ok")
+
+
+def create_app(settings: Settings, home_address: str | None = None, world: World = REAL) -> FastAPI:
+    """The database must have been migrated."""
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        database = Database(settings.database)
+        rooms = Rooms(database, world, settings.command_rate)
+        app.state.server = Server(settings, database, rooms, Guesses(), home_address)
+        yield
+        await rooms.close()
+        database.engine.dispose()
+
+    app = FastAPI(
+        title="Tablekeep",
+        version=version("tablekeep"),
+        lifespan=lifespan,
+        docs_url=None,  # FastAPI's own pages load from a CDN.
+        redoc_url=None,
+        max_body_size=LARGEST_COMMAND,
+    )
+    app.openapi = lambda: with_commands(app)  # type: ignore[method-assign]
+    for feature in (api, socket, table, joining, accounts):
+        app.include_router(feature.router)
+    app.add_api_route("/healthz", healthz, include_in_schema=False)
+    app.mount(PREFIX, static_files())
+    app.add_middleware(Guard, address=settings.address)
+    answer_failures(app)
+    return app
+
+
+def server_for(settings: Settings, home_address: str | None = None, world: World = REAL) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(settings, home_address, world),
+        ws_max_size=LARGEST_COMMAND,
+        ws_per_message_deflate=False,  # It costs a quarter of the rate, and 50 KiB a socket.
+        access_log=False,  # Paths hold invites and one-time links.
+        log_config=None,
+        server_header=False,
+        timeout_graceful_shutdown=5,
+    )
+    return uvicorn.Server(config)

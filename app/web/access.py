@@ -1,0 +1,128 @@
+"""Who is asking: an account or a seat, by bearer token or by cookie."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Response
+from starlette.requests import HTTPConnection
+
+from app.accounts import tokens, users
+from app.accounts.guesses import Guesses
+from app.accounts.tokens import Pass, Token
+from app.accounts.users import User
+from app.live.room import Room, seat_of
+from app.live.rooms import Rooms
+from app.rules.refusal import Forbidden, NotFound, NotSignedIn
+from app.settings import Settings
+from app.store.campaigns import NO_CAMPAIGN
+from app.store.database import Database
+from app.table.records import Seat
+from app.table.state import missing
+from app.table.views.viewer import Viewer
+
+USER_COOKIE, SEAT_COOKIE = "tablekeep_user", "tablekeep_seat_"
+COOKIE_SECONDS = 400 * 24 * 3600
+"""The longest that browsers allow. Each visit to the table starts it again."""
+
+
+@dataclass(frozen=True)
+class Server:
+    settings: Settings
+    database: Database
+    rooms: Rooms
+    guesses: Guesses
+    home_address: str | None
+    """Where others on the home network reach this server, if it listens there."""
+
+
+async def server_of(request: HTTPConnection) -> Server:
+    server: Server = request.app.state.server
+    return server
+
+
+ThisServer = Annotated[Server, Depends(server_of)]
+
+
+def client_of(request: HTTPConnection) -> str:
+    return request.client.host if request.client else ""
+
+
+def keep_cookie(request: HTTPConnection, response: Response, name: str, secret: str) -> None:
+    # Over plain http a Secure cookie would be dropped.
+    response.set_cookie(
+        name, secret, COOKIE_SECONDS, httponly=True, samesite="lax", secure=request.url.scheme == "https"
+    )
+
+
+async def presented(request: HTTPConnection, server: Server, *cookies: str) -> list[Token]:
+    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        secrets = [bearer.strip()]
+    else:
+        secrets = [request.cookies[name] for name in cookies if name in request.cookies]
+    return await server.database.read(tokens.find, secrets, "sign_in", "api", "seat") if secrets else []
+
+
+async def maybe_user(request: HTTPConnection, server: ThisServer) -> User | None:
+    for token in await presented(request, server, USER_COOKIE):
+        if not token.user_id:
+            raise Forbidden("That takes a GM's account, and this token is a seat's.")
+        return await server.database.read(users.by_id, token.user_id)
+    return None
+
+
+async def signed_in(user: Annotated[User | None, Depends(maybe_user)]) -> User:
+    if not user:
+        raise NotSignedIn("Sign in first, or send an account's token as “Authorization: Bearer TOKEN”.")
+    return user
+
+
+SignedIn = Annotated[User, Depends(signed_in)]
+
+
+@dataclass(frozen=True)
+class Visit:
+    """Somebody at a table."""
+
+    room: Room
+    key: Pass
+    viewer: Viewer
+    """Their own seat's, or that of the seat which a GM is looking through."""
+    token_hash: str
+
+    @property
+    def seat(self) -> Seat:
+        return self.room.state.get(Seat, self.viewer.seat_id)
+
+    def in_person(self) -> Pass:
+        if not self.viewer.in_person:
+            raise Forbidden(f"You are only looking as {self.seat.name}. Go back to your own view to act.")
+        return self.key
+
+
+async def visiting(request: HTTPConnection, campaign_id: str) -> Visit:
+    server = await server_of(request)
+    held = await presented(request, server, USER_COOKIE, SEAT_COOKIE + campaign_id)
+    if not held:
+        raise NotSignedIn("You have no seat here on this device. Open the invite or your personal link, or sign in.")
+    room = await server.rooms.get(campaign_id)
+    for token in sorted(held, key=lambda token: token.user_id is None):
+        founder = next((s for s in room.state.seats if token.user_id and s.user_id == token.user_id), None)
+        key = Pass(campaign_id, founder.id, founder.generation) if founder else token.seat
+        if key and key.campaign_id == campaign_id:
+            seat = seat_of(room.state, key)
+            return Visit(room, key, looking_as(room, seat, request.query_params.get("as")), token.hash)
+    raise NotFound(NO_CAMPAIGN)
+
+
+def looking_as(room: Room, seat: Seat, other_id: str | None) -> Viewer:
+    if not other_id:
+        return Viewer.of(seat)
+    if seat.role != "gm":
+        raise Forbidden("Only the GM can look through another seat.")
+    if (other := room.state.get(Seat, other_id)).removed:
+        raise missing(Seat)
+    return Viewer.of(other, in_person=False)
+
+
+Visiting = Annotated[Visit, Depends(visiting)]

@@ -1,0 +1,50 @@
+"""Refuses cross-site requests and sockets, and adds the security headers. Plain ASGI, which costs next to nothing."""
+
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+HEADERS = {
+    "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+    "object-src 'none'",
+    # With no-referrer, browsers send `Origin: null` on the site's own forms.
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, address: str | None) -> None:
+        self.app, self.address = app, address
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        if scope["type"] == "lifespan" or self.same_site(scope):
+            await self.app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            refusal = JSONResponse({"error": "That request came from another site."}, 403)
+            await refusal(scope, receive, send_with_headers)
+
+    def same_site(self, scope: Scope) -> bool:
+        """Over plain http browsers send no Sec-Fetch-Site, so this goes by Origin."""
+        if scope.get("method") in ("GET", "HEAD", "OPTIONS"):
+            return True
+        headers = Headers(scope=scope)
+        if headers.get("authorization", "").lower().startswith("bearer "):
+            return True  # Cookies are then ignored, and another site's page cannot set this header.
+        if (origin := headers.get("origin")) is None:
+            # Browsers name the origin of every POST and socket, so this is a script. A socket's needs a bearer token.
+            return scope["type"] == "http" and headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+        public = urlsplit(self.address).netloc if self.address else None
+        return origin.partition("://")[2] in (headers.get("host"), public)

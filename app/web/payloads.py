@@ -1,0 +1,22 @@
+"""JSON in and out, for the API and the socket."""
+
+from typing import Any
+
+from fastapi import Response
+from pydantic_core import from_json, to_json
+
+from app.rules.refusal import Refusal
+
+LARGEST_COMMAND = 512 * 1024
+"""Bytes. Enough for the longest note together with the text that it replaces."""
+
+
+def read_json(text: str | bytes) -> Any:
+    try:
+        return from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        raise Refusal(f"That is not valid JSON: {error}.") from None
+
+
+def json_response(value: Any) -> Response:
+    return Response(to_json(value, fallback=vars), media_type="application/json")

@@ -1,0 +1,105 @@
+"""Everything on the table page that follows the campaign, for one viewer."""
+
+from collections.abc import Sequence
+from types import SimpleNamespace as View
+from weakref import WeakKeyDictionary
+
+from app.live.room import Room
+from app.rules.log import Entry
+from app.table.records import Campaign, Note, OpenCard, Seat
+from app.table.state import State
+from app.table.views.campaign import campaign_view, seat_view
+from app.table.views.log import entry_view
+from app.table.views.notes import may_read, note_view
+from app.table.views.prompts import all_prompts, prompts_for
+from app.table.views.viewer import Viewer
+from app.web.screen.parts import Memory, Part
+from app.web.screen.roster import current_fight, fight, roster
+from app.web.screen.sheet import owned, sheet
+from app.web.templates import macro
+
+Screen = dict[str, Part]
+memories: WeakKeyDictionary[Room, Memory] = WeakKeyDictionary()
+
+
+def memory_of(room: Room) -> Memory:
+    return memories.get(room) or memories.setdefault(room, Memory())
+
+
+def screen(memory: Memory, state: State, online: frozenset[str], viewer: Viewer, open_sheet: str) -> Screen:
+    parts = [
+        *memory.derive(("frame", viewer), (state.all(Campaign), state.all(Seat)), lambda: frame(memory, state, viewer)),
+        memory.derive("presence", (state.all(Seat), online), lambda: presence(memory, state, online)),
+        memory.derive(("notes", viewer), (state.all(Note), state.all(Seat)), lambda: notes(memory, state, viewer)),
+        roster(memory, state, viewer.gm),
+        fight(memory, state, viewer.gm),
+        sheet(memory, state, viewer, open_sheet),
+        *prompts(memory, state, viewer),
+    ]
+    return {part.id: part for part in parts}
+
+
+def frame(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
+    """What changes only with the campaign's settings and seats."""
+    gm, system = viewer.gm, state.system
+    campaign, me = campaign_view(state.campaign, gm), seat_view(state.get(Seat, viewer.seat_id), True)
+    options = View(system=system.id, options=state.options, lists=system.option_lists(), name=campaign.name, gm=gm)
+    parts = [
+        memory.part(gm, "title", "table/header.html:title", View(campaign=campaign, game=system.name, gm=gm)),
+        memory.part(viewer, "me", "table/header.html:me", me),
+        memory.part(gm, "options", "table/rules.html:options", options),
+    ]
+    if gm:
+        seats = [seat_view(seat, False) for seat in state.seats]
+        parts.append(memory.part(gm, "seats", "table/seats.html:seats", View(campaign=campaign.id, seats=seats)))
+        parts.append(
+            memory.part(gm, "invite", "table/seats.html:invite", View(campaign=campaign.id, code=campaign.invite))
+        )
+    return parts
+
+
+def presence(memory: Memory, state: State, online: frozenset[str]) -> Part:
+    seats = [seat_view(seat, seat.id in online) for seat in state.seats]
+    return memory.part(None, "presence", "table/seats.html:presence", seats)
+
+
+def notes(memory: Memory, state: State, viewer: Viewer) -> Part:
+    readable = [note_view(note, viewer.gm) for note in state.all(Note).values() if may_read(note, viewer)]
+    parts = [
+        memory.part(viewer.gm, f"n-{note.id}", "table/notes.html:note", note) for note in readable if not note.about
+    ]
+    return memory.part(viewer, "notes", "table/notes.html:notes", viewer.gm, parts)
+
+
+def prompts(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
+    """What waits on this viewer: the open cards' offers, and a turn to claim or to end."""
+    waiting = []
+    if state.all(OpenCard):
+        offers = memory.derive(("offers", viewer.gm), (state.records,), lambda: all_prompts(state, viewer.gm))
+        waiting = prompts_for(offers, viewer)
+    fighting = None if viewer.gm else current_fight(memory, state, False)
+    mine = {character.id: character.name for character in owned(memory, state, viewer.seat_id)} if fighting else {}
+    turn, scores = None, []
+    if fighting and fighting.turn.current in mine:
+        now = fighting.turn
+        turn = View(acting=now.current, name=now.current_name, beat=now.beat, spent=now.spent)
+    elif fighting and fighting.turn.pick and (free := {c: mine[c] for c in fighting.turn.up_next if c in mine}):
+        turn = View(acting=None, free=free, several=len(mine) > 1)
+    if fighting and fighting.turn.turn_order != "sides":
+        scores = [(c.id, mine[c.id], c.score) for side in fighting.sides for c in side.combatants if c.id in mine]
+    return [
+        memory.part(viewer, "prompts", "table/prompts.html:prompts", View(gm=viewer.gm, cards=waiting, turn=turn)),
+        memory.part(viewer, "my-places", "table/fight.html:my_places", scores),
+    ]
+
+
+def entries_html(memory: Memory, entries: Sequence[Entry], viewer: Viewer) -> str:
+    """The entries that the viewer may see, rendered once for all GMs and once for everyone else."""
+    rendered: dict[str, str] = memory.derive(("entries", viewer.gm), (entries,), dict)
+    html = ""
+    for entry in entries:
+        if viewer.sees(entry.audience):
+            if entry.id not in rendered:
+                rendered[entry.id] = str(macro("table/log.html:entry")(entry_view(entry, viewer.gm)))
+            html += rendered[entry.id]
+    return html

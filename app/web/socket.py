@@ -1,0 +1,137 @@
+"""The socket: commands go up; acknowledgements, and the HTML that changed for this seat, come down."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from pydantic_core import to_json
+
+from app.live.outbox import Outbox
+from app.live.room import seat_of
+from app.rules.log import Entry
+from app.rules.refusal import NotFound, Refusal
+from app.store.log import LogPage
+from app.table.commands.registry import read_action, read_id
+from app.table.records import Seat
+from app.web.access import Visit, visiting
+from app.web.payloads import read_json
+from app.web.screen.page import Screen, entries_html, memory_of, screen
+from app.web.table import log_html, page_epoch
+
+logger = logging.getLogger(__name__)
+router = APIRouter()
+NO_SEAT, START_AFRESH, TOO_MANY, BROKEN = 4403, 4409, 4429, 1011
+MOST_PER_SEAT = 20
+
+
+class Connection:
+    """Remembers what its page shows, so that catching up and a live push are the same thing: the difference."""
+
+    def __init__(self, visit: Visit, sheet: str) -> None:
+        self.visit, self.room, self.seat, self.viewer = visit, visit.room, visit.key, visit.viewer
+        self.present = visit.viewer.in_person
+        self.memory, self.outbox, self.sheet = memory_of(visit.room), Outbox(), sheet
+        self.roles = self.roles_now()
+        self.shown: Screen = {}
+        self.records: object = None
+        self.online: object = None
+
+    def roles_now(self) -> tuple[str, ...]:
+        state = self.room.state
+        return seat_of(state, self.seat).role, state.get(Seat, self.viewer.seat_id).role, state.campaign.epoch
+
+    def follow(self, entries: Sequence[Entry], lead: str = "") -> None:
+        try:
+            if html := lead + self.changes() + entries_html(self.memory, entries, self.viewer):
+                self.outbox.put(f"<!--{self.room.state.revision}-->{html}")
+        except NotFound:
+            self.outbox.close(NO_SEAT)
+        except Exception:
+            # The command is saved by now, so one page's trouble must not reach its sender or the other seats.
+            logger.exception("Could not render a push")
+            self.outbox.close(BROKEN)
+
+    def start_log_afresh(self, page: LogPage) -> None:
+        self.follow((), log_html(page, self.viewer, whole=True))
+
+    def changes(self) -> str:
+        state, online = self.room.state, self.room.online
+        if state.records is self.records and online is self.online:
+            return ""
+        if self.roles_now() != self.roles:
+            self.outbox.close(START_AFRESH)
+            return ""
+        before, self.shown = self.shown, screen(self.memory, state, online, self.viewer, self.sheet)
+        self.records, self.online = state.records, online
+        return "".join([part.since(was) for key, part in self.shown.items() if part is not (was := before.get(key))])
+
+    async def receive(self, frame: str | bytes) -> None:
+        sent: Any = None
+        try:
+            sent = read_json(frame)
+            if isinstance(sent, dict) and "type" not in sent and self.answer_page(sent):
+                return
+            command_id, key = read_id(sent), self.visit.in_person()
+            receipt = (await self.room.play(key, command_id, read_action(self.room.state.system, sent))).receipt
+            answer = {"ack": command_id, "revision": receipt.revision, **receipt.reply}
+        except Refusal as refusal:
+            answer = {"error": str(refusal), "status": refusal.status, **refusal.details}
+        except Exception:
+            logger.exception("A command failed")
+            answer = {"error": "Something went wrong on the server, and nothing was changed.", "status": 500}
+        answer.setdefault("ack", sent.get("id") if isinstance(sent, dict) else None)
+        self.outbox.put(to_json(answer).decode())
+
+    def answer_page(self, sent: dict[str, Any]) -> bool:
+        """The two messages that are not commands: a heartbeat, and the sheet that the page has open."""
+        if "ping" in sent:
+            self.outbox.put('{"pong":true}')
+        elif isinstance(sent.get("sheet"), str):
+            self.sheet, self.records = sent["sheet"], None
+            self.follow(())
+        else:
+            return False
+        return True
+
+
+@router.websocket("/campaigns/{campaign_id}/live")
+async def live(socket: WebSocket, campaign_id: str) -> None:
+    query = socket.query_params
+    try:
+        visit = await visiting(socket, campaign_id)
+    except Refusal:
+        # A page cannot tell a refused handshake from a server that is down, so it is let in to be told.
+        if "epoch" in query:
+            await socket.accept()
+        await socket.close(NO_SEAT)
+        return
+    room, connection = visit.room, Connection(visit, query.get("sheet", ""))
+    after = int(query["after"]) if query.get("after", "").isdecimal() and len(query["after"]) < 18 else 0
+    await socket.accept()
+    if "epoch" in query and (query["epoch"] != page_epoch(room.state, visit.viewer) or after > room.state.revision):
+        await socket.close(START_AFRESH)
+        return
+    if room.rate and sum(watcher.seat == visit.key for watcher in room.watchers) >= MOST_PER_SEAT:
+        await socket.close(TOO_MANY)
+        return
+    if after == room.state.revision and "resync" not in query:
+        connection.changes()
+        del connection.shown["presence"]
+    sender = asyncio.create_task(send_frames(socket, connection.outbox))
+    try:
+        await room.watch(connection, after)
+        while (message := await socket.receive())["type"] == "websocket.receive" and not connection.outbox.close_code:
+            await connection.receive(message.get("text") or message.get("bytes") or "")
+    finally:
+        room.leave(connection)
+        connection.outbox.close(1000)
+        await asyncio.wait([sender], timeout=1)
+        sender.cancel()
+
+
+async def send_frames(socket: WebSocket, outbox: Outbox) -> None:
+    with suppress(WebSocketDisconnect, RuntimeError):  # The client has gone.
+        await socket.close(await outbox.drain(socket.send_text))

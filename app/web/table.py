@@ -1,0 +1,108 @@
+"""The table page, and the panels that it fetches when they are opened."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+
+from app.rules.character import Character
+from app.rules.refusal import NotFound
+from app.store import journal, log
+from app.table.commands.registry import command_type
+from app.table.draft import Draft
+from app.table.records import Seat
+from app.table.state import State
+from app.table.views.history import history_item
+from app.table.views.log import entry_view
+from app.table.views.tray import half_filled, tray_view
+from app.table.views.viewer import Viewer
+from app.web.access import SEAT_COOKIE, USER_COOKIE, ThisServer, Visiting, keep_cookie
+from app.web.accounts import Typed
+from app.web.payloads import read_json
+from app.web.screen.page import memory_of, screen
+from app.web.static import VERSION
+from app.web.templates import macro, render
+
+router = APIRouter(prefix="/campaigns/{campaign_id}", include_in_schema=False)
+
+
+def page_epoch(state: State, viewer: Viewer) -> str:
+    """All that a page cannot follow by pushes. When it changes, the page loads afresh."""
+    return f"{state.campaign.epoch}.{state.get(Seat, viewer.seat_id).role}.{VERSION}"
+
+
+def log_html(page: log.LogPage, viewer: Viewer, whole: bool = False) -> str:
+    entries = [entry_view(entry, viewer.gm) for entry in page.entries]
+    return str(macro("table/log.html:" + ("whole_log" if whole else "page"))(entries, page.before))
+
+
+@router.get("")
+async def table(request: Request, server: ThisServer, visit: Visiting, sheet: str = "") -> Response:
+    room, viewer = visit.room, visit.viewer
+    # The state first: the log may then be ahead of the page's revision, which catching up puts right, but not behind.
+    state, seat = room.state, visit.seat
+    parts = screen(memory_of(room), state, room.online, viewer, sheet)
+    page = await server.database.read(log.page, state.id, viewer)
+    response = render(
+        "table/page.html",
+        parts=parts,
+        entries=[entry_view(entry, viewer.gm) for entry in page.entries],
+        before=page.before,
+        campaign=state.id,
+        name=state.campaign.name,
+        game=game_facts(state),
+        revision=state.revision,
+        epoch=page_epoch(state, viewer),
+        role=seat.role,
+        seat=seat.id,
+        looking_as=None if viewer.in_person else seat.name,
+        sheet=sheet,
+    )
+    for name in {USER_COOKIE, SEAT_COOKIE + state.id} & request.cookies.keys():
+        keep_cookie(request, response, name, request.cookies[name])
+    return response
+
+
+def game_facts(state: State) -> dict[str, Any]:
+    system = state.system
+    briefing = bool(system.briefing([], state.options))
+    return {"id": system.id, "name": system.name, "shortcuts": system.gm_shortcuts, "briefing": briefing}
+
+
+@router.get("/log")
+async def earlier_entries(server: ThisServer, visit: Visiting, before: str = "") -> Response:
+    page = await server.database.read(log.page, visit.room.state.id, visit.viewer, before)
+    return HTMLResponse(log_html(page, visit.viewer))
+
+
+@router.post("/tray")
+async def tray(visit: Visiting, command: Typed = "") -> Response:
+    sent, room = read_json(command), visit.room
+    action = half_filled(command_type(room.state.system, sent), sent)
+    past = await room.recall(visit.seat, action)
+    return render("table/tray.html", tray=tray_view(Draft(room.state, visit.seat, past=past), action))
+
+
+@router.get("/rules")
+async def rules(visit: Visiting) -> Response:
+    return HTMLResponse(macro("table/rules.html:text")(visit.room.state.system.rules_text))
+
+
+@router.get("/briefing")
+async def briefing(visit: Visiting) -> Response:
+    state = visit.room.state
+    party = [character for character in state.all(Character).values() if character.seat_id]
+    if not (text := state.system.briefing(party, state.options)):
+        raise NotFound(f"{state.system.name} has no briefing.")
+    return render(
+        "table/copy_text.html", heading="Briefing", hint="The rules and the party, for an AI prompt.", text=text
+    )
+
+
+@router.get("/characters/{character_id}/history")
+async def history(server: ThisServer, visit: Visiting, character_id: str) -> Response:
+    Draft(visit.room.state, visit.seat).controlled(character_id)
+    rows = await server.database.read(journal.history, visit.room.state.id, character_id)
+    state = visit.room.state
+    items = [item for row in rows if (item := history_item(state, visit.seat, *row))]
+    return render("table/history.html", name=state.character(character_id).name, items=items)

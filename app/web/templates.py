@@ -1,0 +1,79 @@
+"""Jinja, and the few functions that templates call."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import segno
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from pydantic_core import to_json
+
+from app.settings import ROOT
+from app.web.markdown import markdown
+from app.web.static import static_url
+
+ATTRIBUTE_SAFE = {ord(character): f"\\u{ord(character):04x}" for character in "'&<>"}
+
+
+def json_attribute(name: str, value: Any) -> Markup:
+    return Markup(f"{name}='{to_json(value).decode().translate(ATTRIBUTE_SAFE)}'")
+
+
+def sends(command: str | dict[str, Any], **fields: Any) -> Markup:
+    """Makes a button, a form or a field send a command."""
+    return json_attribute("data-command", (command if isinstance(command, dict) else {"type": command}) | fields)
+
+
+def opens(command: str | dict[str, Any], **fields: Any) -> Markup:
+    """Makes a button open the tray on a command."""
+    return json_attribute("data-tray", (command if isinstance(command, dict) else {"type": command}) | fields)
+
+
+@cache
+def icon(name: str) -> Markup:
+    return Markup(f'<svg class="icon" aria-hidden="true"><use href="{static_url("vendor/icons.svg")}#{name}"/></svg>')
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounds a possibility to 0% or a risk to 100%."""
+    if chance in (0, 1):
+        return "certain" if chance else "impossible"
+    if not Fraction(1, 1000) <= chance <= Fraction(999, 1000):
+        return "<0.1%" if chance < Fraction(1, 2) else ">99.9%"
+    return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
+
+
+def qr_code(link: str) -> Markup:
+    code = segno.make_qr(link)
+    return Markup(code.svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr", title="The link as a QR code"))
+
+
+environment = Environment(
+    loader=FileSystemLoader(ROOT / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+
+
+@cache
+def macro(name: str) -> Callable[..., Markup]:
+    """By file and name: `table/log.html:entry`."""
+    file, _, function = name.partition(":")
+    found: Callable[..., Markup] = getattr(environment.get_template(file).module, function)
+    return found
+
+
+environment.globals.update(
+    sends=sends, opens=opens, icon=icon, static_url=static_url, json_attribute=json_attribute, macro_named=macro
+)
+environment.filters.update(percent=percent, markdown=markdown, qr_code=qr_code)
+
+
+def render(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
+    return HTMLResponse(environment.get_template(template).render(context), status)

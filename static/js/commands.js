@@ -1,0 +1,48 @@
+// Buttons, menus and forms that send a command.
+import { emit, on } from "./page.js";
+import { clearProblem, showProblem } from "./problems.js";
+import { send } from "./socket.js";
+
+const busy = new WeakSet();
+let lastTap = { time: -Infinity };
+
+// The second half of a double tap must not land on whatever has taken the first half's place.
+document.addEventListener(
+  "click",
+  (event) => {
+    const soon = event.timeStamp - lastTap.time < 400 && Math.hypot(event.x - lastTap.x, event.y - lastTap.y) < 24;
+    const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+    if ((soon && (event.detail > 1 || event.pointerType === "touch")) || (question && !confirm(question))) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else if (event.target.closest("button[data-command]:not([data-repeats]), #tray-go")) {
+      lastTap = { time: event.timeStamp, x: event.x, y: event.y };
+    }
+  },
+  true,
+);
+
+// Resolves with the acknowledgement, or with nothing if it was refused or the control is still busy.
+export async function sendFrom(control, command, blame = () => control) {
+  if (busy.has(control) && !("repeats" in control.dataset)) return;
+  busy.add(control);
+  clearProblem(control);
+  const ack = await send(command);
+  busy.delete(control);
+  if (ack.error) return showProblem(blame(ack) ?? control, ack.error);
+  emit("done", { command, ack });
+  return ack;
+}
+
+const commandOf = (element) => JSON.parse(element.dataset.command);
+
+on("click", "button[data-command]", (button) => sendFrom(button, commandOf(button)));
+
+on("change", "select[data-command]", (select) => sendFrom(select, { ...commandOf(select), [select.name]: select.value }));
+
+on("submit", "form[data-command]", (form, event) => {
+  event.preventDefault();
+  sendFrom(form, { ...commandOf(form), ...Object.fromEntries(new FormData(form)) }, (ack) => form.elements[ack.field]);
+});
+
+on("input", "[aria-invalid]:not([data-field])", clearProblem);

@@ -1,0 +1,106 @@
+// The log: new entries in order and once each, older ones on request, and a view that stays where the reader is.
+import { byId, emit, on, url } from "./page.js";
+
+const MOST_KEPT = 300;
+const scroller = byId("log-scroller");
+const today = new Intl.DateTimeFormat([], { timeStyle: "short" });
+const longAgo = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
+const at = (entry) => Number(entry.dataset.at);
+
+// The scroller is laid out from the bottom, so 0 is the newest entry.
+const following = () => scroller.scrollTop > -40;
+
+export function showTimes(within) {
+  for (const time of within.querySelectorAll("time[data-time]:empty")) {
+    const date = new Date(time.dataset.time * 1000);
+    time.textContent = (date.toDateString() === new Date().toDateString() ? today : longAgo).format(date);
+  }
+}
+
+function showLatest() {
+  const newest = [...byId("log").children].findLast((entry) => entry.querySelector(".roll"));
+  const lines = [...(newest?.querySelectorAll(".line") ?? [])];
+  const rolled = lines.findLastIndex((line) => line.querySelector(".roll"));
+  const title = lines[0]?.querySelector("p")?.textContent || newest?.querySelector("bdi")?.textContent;
+  const words = document.createElement("span");
+  words.className = "grow";
+  words.append(Object.assign(document.createElement("small"), { textContent: title ?? "" }));
+  for (const line of lines.slice(rolled + 1).slice(-1)) {
+    words.append(Object.assign(document.createElement("strong"), { className: line.className, textContent: line.textContent }));
+  }
+  byId("latest").replaceChildren(...(newest ? [words, lines[rolled].querySelector(".roll").cloneNode(true)] : []));
+  byId("latest").classList.toggle("undone", lines[rolled]?.matches(".undone") ?? false);
+}
+
+function insert(entry) {
+  const log = byId("log");
+  const old = byId(entry.id);
+  const fresh = [...entry.querySelectorAll(".line")].slice(old && at(old) === at(entry) ? old.querySelectorAll(".line").length : 0);
+  fresh.forEach((line) => line.classList.add("fresh"));
+  showTimes(entry);
+  if (old && at(old) === at(entry)) {
+    old.replaceWith(entry);
+    return fresh;
+  }
+  old?.remove();
+  let previous = log.lastElementChild;
+  while (previous?.matches(".entry") && at(previous) > at(entry)) previous = previous.previousElementSibling;
+  // One that is older than all on the page will come with its own page.
+  if (previous?.matches(".earlier") && previous.nextElementSibling) return [];
+  previous ? previous.after(entry) : log.prepend(entry);
+  return fresh;
+}
+
+// An evening's worth of entries would slow the page, so the oldest go back behind "Show earlier".
+function trim() {
+  const entries = byId("log").querySelectorAll(".entry");
+  if (entries.length <= MOST_KEPT) return;
+  const oldest = at(entries[entries.length - MOST_KEPT / 2]);
+  entries.forEach((entry) => at(entry) < oldest && entry.remove());
+  byId("log").querySelector(".earlier")?.remove();
+  byId("log").insertAdjacentHTML("afterbegin", `<li class="earlier"><button class="plain" data-before="${oldest}-0">Show earlier</button></li>`);
+}
+
+export function addEntries(entries) {
+  const top = scroller.getBoundingClientRect().top;
+  const changing = new Set(entries.map((entry) => entry.id));
+  const inView = (entry) => !changing.has(entry.id) && entry.getBoundingClientRect().top >= top;
+  const anchor = following() ? null : [...byId("log").querySelectorAll(".entry")].find(inView);
+  const before = anchor?.getBoundingClientRect().top;
+  const lines = entries.flatMap(insert);
+  if (anchor) scroller.scrollTop += anchor.getBoundingClientRect().top - before;
+  else {
+    scroller.scrollTop = 0;
+    trim();
+  }
+  showLatest();
+  emit("said", lines);
+}
+
+export function replaceLog(log) {
+  byId("log").replaceWith(log);
+  showTimes(log);
+  showLatest();
+}
+
+async function loadEarlier(button) {
+  if (button.disabled) return;
+  button.disabled = true;
+  const response = await fetch(url("log", { before: button.dataset.before })).catch(() => null);
+  button.disabled = false;
+  if (!response?.ok || !button.isConnected) return;
+  const older = document.createElement("template");
+  older.innerHTML = await response.text();
+  older.content.querySelectorAll(".entry").forEach((entry) => byId(entry.id) && entry.remove());
+  showTimes(older.content);
+  button.parentElement.replaceWith(older.content);
+}
+
+on("click", "[data-before]", loadEarlier);
+on("animationend", ".line.fresh", (line) => line.classList.remove("fresh"));
+scroller.addEventListener("scroll", () => {
+  const button = scroller.querySelector("[data-before]");
+  if (button && !following() && button.getBoundingClientRect().bottom > scroller.getBoundingClientRect().top - 200) loadEarlier(button);
+});
+showTimes(document);
+showLatest();

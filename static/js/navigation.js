@@ -1,0 +1,85 @@
+// Tabs, the open sheet, the builder's steps, dialogs and keyboard shortcuts.
+import { showTimes } from "./log.js";
+import { byId, emit, hear, on, prefers, url } from "./page.js";
+import { openSheet } from "./socket.js";
+
+export function showTab(name) {
+  document.body.dataset.uiTab = name;
+  for (const tab of document.querySelectorAll(".tabs [data-tab], .desk-tabs [data-tab]")) {
+    const desk = tab.parentElement.matches(".desk-tabs") && !tab.parentElement.querySelector(`[data-tab="${name}"]`);
+    tab.setAttribute("aria-current", tab.dataset.tab === (desk ? "sheet" : name));
+  }
+  emit("tab", name);
+}
+
+function showSheet(id) {
+  openSheet(id);
+  showTab("sheet");
+  byId("sheet").parentElement.scrollTop = 0;
+}
+
+async function load(path, target, method = "GET") {
+  await htmx.ajax(method, url(path).href, { target, source: target });
+  showTimes(target);
+}
+
+function loadWhatIsOpen() {
+  for (const target of document.querySelectorAll("dialog[open] [data-load]:empty")) load(target.dataset.load, target);
+}
+
+on("click", "[data-tab]", (tab) => showTab(tab.dataset.tab));
+on("click", "[data-sheet]", (button) => showSheet(button.dataset.sheet));
+
+on("click", "[data-go-to-step]", (button) => {
+  const builder = button.closest(".builder");
+  builder.dataset.uiStep = button.dataset.goToStep;
+  builder.closest(".panel").scrollTop = 0;
+  builder.children[button.dataset.goToStep].querySelector("footer button:last-child").focus({ preventScroll: true });
+});
+
+on("click", "[data-dialog]", (button) => {
+  byId(button.dataset.dialog).showModal();
+  loadWhatIsOpen();
+});
+
+on("click", "[data-fetch]", async (button) => {
+  byId("panel-body").textContent = "There is no connection to the table just now.";
+  await load(button.dataset.fetch, byId("panel-body"), button.dataset.method);
+  byId("panel-dialog").showModal();
+});
+
+on("click", "[data-closes]:not([data-command])", (button) => button.closest("dialog").close());
+on("mousedown", "dialog", (dialog, event) => event.target === dialog && event.offsetX < dialog.clientWidth && dialog.close());
+on("click", ".menu button:not([data-preference])", (button) => button.closest(".menu").togglePopover(false));
+
+hear("updated", loadWhatIsOpen);
+
+hear("done", ({ command, ack }) => {
+  if (command.type === "undo") byId("panel-dialog").close();
+  if (ack.character) showSheet(ack.character);
+  const note = byId(`n-${ack.note}`);
+  if (!note) return;
+  note.open = note.querySelector(".editor").open = true;
+  // The tray is still closing, and would take the focus back.
+  setTimeout(() => note.querySelector("textarea").focus());
+});
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input, textarea, select, dialog");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat || !prefers("shortcuts")) return;
+  const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+  if (!control) return;
+  event.preventDefault();
+  control.matches("input, textarea") ? control.focus() : control.click();
+});
+
+for (const button of document.querySelectorAll("[data-preference]")) {
+  const name = button.dataset.preference;
+  button.setAttribute("aria-pressed", prefers(name));
+  button.addEventListener("click", () => {
+    localStorage.setItem(name, prefers(name) ? "off" : "on");
+    button.setAttribute("aria-pressed", prefers(name));
+  });
+}
+
+showTab(document.body.dataset.uiTab);

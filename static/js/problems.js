@@ -1,0 +1,51 @@
+// Refusals, shown next to where they happened.
+import { byId, hear } from "./page.js";
+
+const shown = new Map();
+let toastTimer;
+
+export function toast(words) {
+  byId("toast").textContent = words;
+  byId("toast").togglePopover(false);
+  byId("toast").showPopover();
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => byId("toast").togglePopover(false), 5000);
+}
+
+function place(control, problem) {
+  const near = control.closest("#tray-footer > *, .rows > li, .fields, .row, .chips, .boxes, .offer, .field, .combatant") ?? control;
+  if (near.matches("li")) near.append(problem);
+  else if (near.matches("#tray-go")) near.before(problem);
+  else near.after(problem);
+}
+
+export function clearProblem(control) {
+  shown.get(control)?.remove();
+  shown.delete(control);
+  control.removeAttribute("aria-invalid");
+}
+
+// `choices` maps a button's label to what it does.
+export function showProblem(control, words, choices = {}) {
+  clearProblem(control);
+  if (!control.isConnected || !control.checkVisibility()) return toast(words);
+  const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: words });
+  for (const [label, choose] of Object.entries(choices)) {
+    problem.append(Object.assign(document.createElement("button"), { type: "button", textContent: label, onclick: choose }));
+  }
+  shown.set(control, problem);
+  place(control, problem);
+  problem.scrollIntoView({ block: "nearest" });
+  if (control.matches("input, select, textarea")) control.setAttribute("aria-invalid", "true");
+  else setTimeout(() => shown.get(control) === problem && clearProblem(control), 8000);
+}
+
+// The server's HTML knows nothing of these, so they step aside while it is morphed in.
+export function aroundProblems(target, change) {
+  const inside = [...shown].filter(([, problem]) => target.contains(problem));
+  inside.forEach(([, problem]) => problem.remove());
+  change();
+  inside.forEach(([control, problem]) => (control.isConnected ? place(control, problem) : shown.delete(control)));
+}
+
+hear("refused", (ack) => toast(ack.error));

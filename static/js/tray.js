@@ -1,0 +1,79 @@
+// The tray: an action's form with its pool and its chance, worked out again by the server as things change.
+import { sendFrom } from "./commands.js";
+import { morph } from "./morph.js";
+import { byId, hear, on, url } from "./page.js";
+import { clearProblem, showProblem, toast } from "./problems.js";
+
+const tray = byId("tray");
+const body = byId("tray-body");
+let latest = 0;
+let timer;
+
+function command(form, keepBlanks) {
+  const values = {};
+  for (const control of form.elements) {
+    const { name, type, value, checked, dataset } = control;
+    if (!name) continue;
+    if ("many" in dataset) values[name] = [...(values[name] ?? []), ...(checked ? [JSON.parse(value)] : [])];
+    else if (type === "checkbox") values[name] = checked;
+    else if (type === "select-one" || checked) values[name] = JSON.parse(value);
+    else if (type === "text" && (keepBlanks || value.trim())) values[name] = value;
+  }
+  return { ...JSON.parse(form.dataset.base), ...("nested" in form.dataset ? { fields: values } : values) };
+}
+
+// Resolves with nothing if a later request has overtaken this one.
+async function fetchForm(sent) {
+  const mine = ++latest;
+  const request = { method: "POST", headers: { "HX-Request": "true" }, body: new URLSearchParams({ command: JSON.stringify(sent) }) };
+  const response = await fetch(url("tray"), request).catch(() => null);
+  const html = await response?.text();
+  if (mine !== latest) return;
+  if (response?.ok) return { html };
+  const error = html && new DOMParser().parseFromString(html, "text/html").body.textContent.trim();
+  return { error: error || "There is no connection to the table just now." };
+}
+
+export async function openTray(sent, from) {
+  clearTimeout(timer);
+  const form = await fetchForm(sent);
+  if (form?.error) return from ? showProblem(from, form.error) : toast(form.error);
+  if (!form) return;
+  body.innerHTML = form.html;
+  if (!tray.open) tray.showModal();
+  const first = body.querySelector(".tray-fields > :first-child [data-text]");
+  (first ?? byId("tray-go")).focus();
+  first?.select();
+}
+
+async function refresh() {
+  if (!tray.open) return;
+  const form = await fetchForm(command(body.firstElementChild, false));
+  if (!form || !tray.open) return;
+  if (form.error) return showProblem(byId("tray-go"), form.error);
+  clearProblem(byId("tray-go"));
+  morph(body, form.html, "innerMorph");
+}
+
+function refreshSoon() {
+  latest++;
+  clearTimeout(timer);
+  timer = setTimeout(refresh, 30);
+}
+
+on("click", "[data-tray]", (button) => openTray(JSON.parse(button.dataset.tray), button));
+on("click", "[data-undo]", (button) => openTray({ type: "undo", entry: button.dataset.undo }, button));
+on("input", ".tray-form", refreshSoon);
+hear("updated", () => tray.open && refreshSoon());
+
+on("click", ".tray-form [data-step], .tray-form [data-set]", (button) => {
+  const box = button.closest(".field").querySelector("input");
+  box.value = button.dataset.set ?? (parseInt(box.value.replace("−", "-")) || 0) + Number(button.dataset.step);
+  refreshSoon();
+});
+
+on("submit", ".tray-form", async (form, event) => {
+  event.preventDefault();
+  const blame = (ack) => form.querySelector(`[name="${CSS.escape(ack.field ?? "")}"][type=text], [name="${CSS.escape(ack.field ?? "")}"][data-text]`);
+  if (await sendFrom(byId("tray-go"), command(form, true), blame)) tray.close();
+});
