@@ -14,11 +14,13 @@ from app.live.rooms import Rooms
 from app.live.world import REAL
 from app.settings import Settings
 from app.store.database import Database
+from app.store.media import Media
 from app.table.draft import World
-from app.web import accounts, api, joining, socket, table
+from app.web import accounts, api, character_files, chat, joining, pictures, recap, socket, table
 from app.web.access import Server, ThisServer
 from app.web.errors import answer_failures
 from app.web.guard import Guard
+from app.web.maps import routes as maps
 from app.web.openapi import with_commands
 from app.web.payloads import LARGEST_COMMAND
 from app.web.static import PREFIX, static_files
@@ -36,7 +38,7 @@ def create_app(settings: Settings, home_address: str | None = None, world: World
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         database = Database(settings.database)
         rooms = Rooms(database, world, settings.command_rate)
-        app.state.server = Server(settings, database, rooms, Guesses(), home_address)
+        app.state.server = Server(settings, database, Media(settings.folder), rooms, Guesses(), home_address)
         yield
         await rooms.close()
         database.engine.dispose()
@@ -50,7 +52,7 @@ def create_app(settings: Settings, home_address: str | None = None, world: World
         max_body_size=LARGEST_COMMAND,
     )
     app.openapi = lambda: with_commands(app)  # type: ignore[method-assign]
-    for feature in (api, socket, table, joining, accounts):
+    for feature in (api, socket, table, chat, recap, pictures, character_files, maps, joining, accounts):
         app.include_router(feature.router)
     app.add_api_route("/healthz", healthz, include_in_schema=False)
     app.mount(PREFIX, static_files())

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from sqlalchemy.exc import IntegrityError, SQLAlchemyError
@@ -20,7 +21,7 @@ from app.store.writer import Writer
 from app.table import engine
 from app.table.draft import NO_PAST, World
 from app.table.journal import Past, Receipt
-from app.table.records import Seat
+from app.table.records import NOBODY, Seat
 from app.table.state import State
 from app.table.views.viewer import Viewer
 
@@ -69,6 +70,9 @@ class Room:
 
     async def play(self, seat: Pass, command_id: str, action: Action) -> Result:
         self.pace(seat)
+        if action.anonymous:
+            seat_of(self.state, seat)
+            return await self.run(lambda _: NOBODY, command_id, action)
         return await self.run(lambda state: seat_of(state, seat), command_id, action)
 
     async def run(self, find_seat: Callable[[State], Seat], command_id: str, action: Action) -> Result:
@@ -90,7 +94,9 @@ class Room:
         other command a query.
         """
         try:
-            outcome = engine.play(self.state, seat, command_id, action, self.world, await self.recall(seat, action))
+            past = await self.recall(seat, action)
+            play = partial(engine.play, self.state, seat, command_id, action, self.world, past)
+            outcome = await asyncio.to_thread(play) if action.heavy else play()
             self.in_doubt = True
             await self.writer.commit(outcome)
         except Overtaken:

@@ -29,6 +29,8 @@ class Preview:
     goal: str = "to succeed"
     odds: Mapping[str, Fraction] = field(default_factory=dict)
     """Other chances worth knowing, such as the chance against each number that the hidden one might be."""
+    reach: float | None = None
+    """A weapon's range, in the unit of the game's squares."""
 
     @classmethod
     def against(
@@ -54,6 +56,10 @@ class Action(Form):
     least_role: ClassVar[Role] = "player"
     undone_by: ClassVar[UndoneBy] = "gm"
     works_while_paused: ClassVar[bool] = False
+    anonymous: ClassVar[bool] = False
+    """Run and saved as if by nobody in particular."""
+    heavy: ClassVar[bool] = False
+    """Run in a thread, so that other tables do not wait for it."""
 
     def undone_by_whom(self, table: Any) -> UndoneBy:
         """Asked after the action has run."""

@@ -113,6 +113,8 @@ class System(ABC, Generic[SheetT, OptionsT]):
     harm_verb: ClassVar[str] = "takes"
     turn_order: ClassVar[OrderName]
     turn_parts: ClassVar[Sequence[str]] = ()
+    square: ClassVar[tuple[float, str]] = (1, "m")
+    """What a square of a map measures unless the GM says otherwise."""
     long_scene: ClassVar[int | None] = None
     """Past this many exchanges, the GM gets a hint to wrap up."""
 
@@ -170,6 +172,10 @@ class System(ABC, Generic[SheetT, OptionsT]):
             face = scores[character.id]
             table.say(character, roll=Roll(total=face, dice=[Die(sides=20, face=face)]))
         return scores
+
+    def moves(self, sheet: SheetT, options: OptionsT) -> Mapping[str, float]:
+        """How far the character may go with each of the `turn_parts` that can be spent on moving."""
+        return {}
 
     def turn_ended(self, table: Table[SheetT, OptionsT], character: Character[SheetT]) -> None:
         """Count down whatever lasts until the end of a turn."""

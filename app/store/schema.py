@@ -98,7 +98,7 @@ notes = records(
     "notes",
     Column("private_to", Text),
     Column("about", Text),
-    *required(title=Text, body=Text, shown_to=JSON, shown_to_all=Boolean, showing=Integer),
+    *required(title=Text, body=Text, pictures=JSON, shown_to=JSON, shown_to_all=Boolean, showing=Integer),
 )
 
 entries = in_campaign(

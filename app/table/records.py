@@ -50,6 +50,9 @@ class Seat(Record):
     saved_rolls: dict[Name, Phrase] = Field({}, max_length=30)
 
 
+NOBODY = Seat(name="Someone", role="player")
+
+
 class OpenCard(Record):
     """Has the id of its log entry."""
 
@@ -72,6 +75,7 @@ class Note(Record):
 
     title: Name
     body: Prose = ""
+    pictures: list[str] = []
     private_to: str | None = None
     about: str | None = None
     """The character that a GM's note is on."""

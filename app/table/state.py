@@ -14,6 +14,7 @@ from app.rules.refusal import NotFound
 from app.rules.system import AnySystem
 from app.rules.table import Setting
 from app.rules.turns import Encounter
+from app.table.maps.records import RECORDS
 from app.table.records import Campaign, Exchange, Note, OpenCard, Seat
 
 AnyCharacter = Character[Any]
@@ -23,7 +24,7 @@ AnyCharacter = Character[Any]
 def record_types(system: AnySystem) -> dict[str, type[Record]]:
     """Every kind of record by its collection, each after those that it refers to."""
     campaign, character = Campaign.__class_getitem__(system.options), Character.__class_getitem__(system.sheet)
-    kinds = cast(list[type[Record]], [campaign, Seat, character, Encounter, OpenCard, Exchange, Note])
+    kinds = cast(list[type[Record]], [campaign, Seat, character, Encounter, OpenCard, Exchange, Note, *RECORDS])
     return {kind.collection: kind for kind in kinds}
 
 

@@ -16,6 +16,7 @@ from app.rules.refusal import Forbidden, NotFound, NotSignedIn
 from app.settings import Settings
 from app.store.campaigns import NO_CAMPAIGN
 from app.store.database import Database
+from app.store.media import Media
 from app.table.records import Seat
 from app.table.state import missing
 from app.table.views.viewer import Viewer
@@ -29,6 +30,7 @@ COOKIE_SECONDS = 400 * 24 * 3600
 class Server:
     settings: Settings
     database: Database
+    media: Media
     rooms: Rooms
     guesses: Guesses
     home_address: str | None

@@ -166,6 +166,7 @@ def upgrade() -> None:
         sa.Column("about", sa.Text(), nullable=True),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("pictures", sa.JSON(), nullable=False),
         sa.Column("shown_to", sa.JSON(), nullable=False),
         sa.Column("shown_to_all", sa.Boolean(), nullable=False),
         sa.Column("showing", sa.Integer(), nullable=False),

@@ -7,3 +7,5 @@ import "./chat.js";
 import "./navigation.js";
 import "./attention.js";
 import "./copy.js";
+import "./notes.js";
+import "./map-loader.js";

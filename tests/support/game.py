@@ -11,7 +11,7 @@ from app.table.commands.registry import read_action
 from app.table.commands.seats import Join
 from app.table.draft import NO_PAST, World
 from app.table.founding import found
-from app.table.records import Seat
+from app.table.records import NOBODY, Seat
 from app.table.views.fight import fight_view
 from app.table.views.log import entry_view
 from app.table.views.prompts import all_prompts, prompts_for
@@ -106,7 +106,8 @@ class Player:
         action, past = self.prepare(kind, fields)
         game.dice.script = [] if faces is None else [*faces, 1_000_001]
         try:
-            outcome = engine.play(game.state, self.seat, str(next(game.commands)), action, game.world, past)
+            seat = NOBODY if action.anonymous else self.seat
+            outcome = engine.play(game.state, seat, str(next(game.commands)), action, game.world, past)
             assert faces is None or game.dice.script == [1_000_001], f"Not rolled: {game.dice.script[:-1]}"
         finally:
             game.dice.script = []

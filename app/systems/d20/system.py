@@ -33,7 +33,7 @@ class D20(System[Sheet, Options]):
     cards = [attempts.Attempt, contests.Contest, contests.Initiative]
     actions = [actions.QuickCheck, actions.Attack, actions.Heal, actions.Rest, contests.Challenge]
     gm_shortcuts = [REST]
-    harm_verb = "loses"
+    harm_verb, square = "loses", (5, "ft")
 
     def tests(self, options: Options) -> Mapping[str, str]:
         return TESTS
@@ -78,6 +78,9 @@ class D20(System[Sheet, Options]):
 
     def initiative(self, table: Table, characters: Sequence[Character]) -> dict[str, int]:
         return contests.roll_initiative(table, characters)
+
+    def moves(self, sheet: Sheet, options: Options) -> Mapping[str, float]:
+        return dict.fromkeys(self.turn_parts, layout.speed(sheet, options))
 
     def clock_started(self, table: Table, clock: Clock) -> None:
         for character in table.characters() if clock == "adventure" else ():

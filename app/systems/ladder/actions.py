@@ -1,5 +1,6 @@
 """What a character does with a roll: checks, attacks, aid, and helping a friend with theirs."""
 
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import Field
@@ -137,7 +138,8 @@ class Attack(Circumstances, CharacterAction):
         known = f" ({attempt.target})" if table.gm or not attempt.target_hidden else ""
         aim = f"Target: their Melee die{known}" if weapon.kind == MELEE else f"Target 6, within {weapon.range} m"
         damage = f"{weapon.rating}, {2 * weapon.rating} or {3 * weapon.rating} pips"
-        return preview_attempt(table, attempt, aim, damage, usual={n: f"Against d{n}" for n in DIE_SIZES})
+        preview = preview_attempt(table, attempt, aim, damage, usual={n: f"Against d{n}" for n in DIE_SIZES})
+        return replace(preview, reach=weapon.range)
 
     def run(self, table: Table) -> None:
         attempt, weapon = self.attempt(table), self.wielded(table)

@@ -69,6 +69,9 @@ class Ladder(System[Sheet, Options]):
             raise NotFound(f"This campaign has no {'skill' if new_skills else 'attribute'} “{unknown[0]}”.")
         after.stable &= after.pips == PIPS
 
+    def moves(self, sheet: Sheet, options: Options) -> Mapping[str, float]:
+        return {self.turn_parts[0]: 7}
+
     def turn_ended(self, table: Table, character: Character) -> None:
         if character.sheet.shaken_off:
             table.change(character).sheet.shaken_off -= 1

@@ -8,9 +8,39 @@ from pydantic import ValidationError
 from app.rules.action import Action
 from app.rules.refusal import Refusal, explain
 from app.rules.system import AnySystem
-from app.table.commands import campaign, cards, characters, chat, clocks, fights, notes, seats, sheets, turns, undo
+from app.table.commands import (
+    campaign,
+    cards,
+    characters,
+    chat,
+    clocks,
+    fights,
+    notes,
+    pictures,
+    safety,
+    seats,
+    sheets,
+    turns,
+    undo,
+)
+from app.table.maps import commands as maps
 
-FEATURES: list[Any] = [campaign, cards, characters, chat, clocks, fights, notes, seats, sheets, turns, undo]
+FEATURES: list[Any] = [
+    campaign,
+    cards,
+    characters,
+    chat,
+    clocks,
+    fights,
+    maps,
+    notes,
+    pictures,
+    safety,
+    seats,
+    sheets,
+    turns,
+    undo,
+]
 COMMON: list[type[Action]] = [command for feature in FEATURES for command in feature.COMMANDS]
 LONGEST_ID = 64
 

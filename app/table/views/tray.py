@@ -1,7 +1,7 @@
 """The tray: an action's form, drawn from its typed fields, with what is known before the roll."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, get_origin
 
 from pydantic import ValidationError
@@ -13,6 +13,7 @@ from app.rules.system import Json
 from app.table.commands.cards import Answer
 from app.table.draft import Draft
 from app.table.engine import authorise
+from app.table.maps.ranges import range_words
 
 
 @dataclass(slots=True)
@@ -71,6 +72,8 @@ def tray_view(table: Draft, action: Action) -> TrayView:
         preview, problem = action.preview(table), ""
     except Refusal as refusal:
         preview, problem = None, str(refusal)
+    if preview:
+        preview = replace(preview, reasons=[*preview.reasons, *range_words(table, action, preview)])
     return TrayView(heading, verb, command, isinstance(action, Answer), fields, preview, problem)
 
 

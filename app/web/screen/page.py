@@ -6,13 +6,13 @@ from weakref import WeakKeyDictionary
 
 from app.live.room import Room
 from app.rules.log import Entry
-from app.table.records import Campaign, Note, OpenCard, Seat
+from app.table.records import Campaign, OpenCard, Seat
 from app.table.state import State
 from app.table.views.campaign import campaign_view, seat_view
 from app.table.views.log import entry_view
-from app.table.views.notes import may_read, note_view
 from app.table.views.prompts import all_prompts, prompts_for
 from app.table.views.viewer import Viewer
+from app.web.screen import chat, maps, notes
 from app.web.screen.parts import Memory, Part
 from app.web.screen.roster import current_fight, fight, roster
 from app.web.screen.sheet import owned, sheet
@@ -30,7 +30,9 @@ def screen(memory: Memory, state: State, online: frozenset[str], viewer: Viewer,
     parts = [
         *memory.derive(("frame", viewer), (state.all(Campaign), state.all(Seat)), lambda: frame(memory, state, viewer)),
         memory.derive("presence", (state.all(Seat), online), lambda: presence(memory, state, online)),
-        memory.derive(("notes", viewer), (state.all(Note), state.all(Seat)), lambda: notes(memory, state, viewer)),
+        *notes.parts(memory, state, viewer),
+        *chat.parts(memory, state, viewer),
+        *maps.parts(memory, state, viewer),
         roster(memory, state, viewer.gm),
         fight(memory, state, viewer.gm),
         sheet(memory, state, viewer, open_sheet),
@@ -61,14 +63,6 @@ def frame(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
 def presence(memory: Memory, state: State, online: frozenset[str]) -> Part:
     seats = [seat_view(seat, seat.id in online) for seat in state.seats]
     return memory.part(None, "presence", "table/seats.html:presence", seats)
-
-
-def notes(memory: Memory, state: State, viewer: Viewer) -> Part:
-    readable = [note_view(note, viewer.gm) for note in state.all(Note).values() if may_read(note, viewer)]
-    parts = [
-        memory.part(viewer.gm, f"n-{note.id}", "table/notes.html:note", note) for note in readable if not note.about
-    ]
-    return memory.part(viewer, "notes", "table/notes.html:notes", viewer.gm, parts)
 
 
 def prompts(memory: Memory, state: State, viewer: Viewer) -> list[Part]:

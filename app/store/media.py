@@ -1,0 +1,41 @@
+"""A campaign's files: one folder each, under the data folder. A file is written once and never changed."""
+
+import os
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from app.rules.refusal import Refusal
+
+QUOTA = 2 * 1024**3
+"""Bytes for each campaign."""
+
+
+class Media:
+    def __init__(self, data: Path) -> None:
+        self.root = data / "media"
+
+    def folder(self, campaign_id: str) -> Path:
+        return self.root / campaign_id
+
+    def path(self, campaign_id: str, name: str) -> Path:
+        """`name` is one that the server made, never one that a user sent."""
+        return self.folder(campaign_id) / name
+
+    def check_room(self, campaign_id: str, size: int) -> None:
+        used = sum(file.stat().st_size for file in self.folder(campaign_id).rglob("*") if file.is_file())
+        if used + size > QUOTA:
+            raise Refusal(f"A campaign can hold {QUOTA // 1024**3} GB of pictures and maps, and this one is full.")
+
+    def put(self, campaign_id: str, name: str, content: bytes) -> None:
+        """On disk when it returns. Do this before the command that refers to the file, and off the event loop."""
+        path = self.path(campaign_id, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = NamedTemporaryFile(dir=self.root, delete=False)  # noqa: SIM115
+        try:
+            with file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(file.name, path)
+        finally:
+            Path(file.name).unlink(missing_ok=True)

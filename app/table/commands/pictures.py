@@ -1,0 +1,5 @@
+"""Commands."""
+
+from app.rules.action import Action
+
+COMMANDS: list[type[Action]] = []

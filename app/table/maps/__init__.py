@@ -1,0 +1,1 @@
+"""Battle maps: scenes, tokens, walls and fog."""

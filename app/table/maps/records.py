@@ -1,0 +1,5 @@
+"""The records of a map."""
+
+from app.rules.fields import Record
+
+RECORDS: list[type[Record]] = []

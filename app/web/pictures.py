@@ -1,0 +1,5 @@
+"""Portraits and the pictures in notes."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

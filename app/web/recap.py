@@ -1,0 +1,5 @@
+"""After the session: the recap, and each seat's dice."""
+
+from fastapi import APIRouter
+
+router = APIRouter()
