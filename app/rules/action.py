@@ -9,7 +9,7 @@ from pydantic import Field
 
 from app.rules.character import Character, SheetT
 from app.rules.fields import Id, Number
-from app.rules.form import Choices, Form
+from app.rules.form import MINOR, Choices, Form
 from app.rules.log import Secret, Span, Visibility
 from app.rules.refusal import Refusal
 from app.rules.table import Table
@@ -100,11 +100,11 @@ class Check(CharacterAction):
     test: Id
     difficulty: Number
     hidden_difficulty: bool = False
-    to: Visibility = Field("table", title="Seen by")
+    to: Visibility = Field("table", title="Seen by", json_schema_extra=MINOR)
 
     def choices(self, table: Table[Any, Any]) -> Choices:
-        blind = {"blind": "Only the GM"} if self.to == "blind" or not table.gm else {}
-        return {"to": {"table": "Everyone", "gm": "Secret" if table.gm else "Me and the GM", **blind}}
+        blind = {"blind": "GM only"} if self.to == "blind" or not table.gm else {}
+        return {"to": {"table": "Everyone", "gm": "Only me" if table.gm else "Me and GM", **blind}}
 
     def against(self) -> Span:
         words = f" against {self.difficulty}"

@@ -9,6 +9,9 @@ from app.rules.refusal import NotFound, Refusal
 Choices = dict[str, Mapping[Any, str]]
 """For each field, its values with their labels. A field with no choices left is not shown."""
 
+MINOR: dict[str, Any] = {"x-minor": True}
+"""As a field's `json_schema_extra`: it is usually left alone, so the form shows it after the others."""
+
 
 class Form(Model):
     def choices(self, table: Any) -> Choices:

@@ -1,27 +1,20 @@
 """The JSON API. A token acts as its account or seat, with exactly that view and those rights."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ValidationError
 
-from app.rules.character import Character
 from app.rules.log import Entry
 from app.rules.refusal import Refusal, explain
 from app.store import campaigns, log
 from app.table import engine
 from app.table.commands.registry import read_action, read_id
-from app.table.records import Note, Seat
-from app.table.state import AnyCharacter, State
-from app.table.views.campaign import campaign_view, seat_view
-from app.table.views.characters import character_view, may_open, may_see
-from app.table.views.fight import fight_view, waiting_encounters
 from app.table.views.log import EntryView, entry_view
-from app.table.views.notes import may_read, note_view
-from app.table.views.prompts import all_prompts, prompts_for
 from app.table.views.viewer import Viewer
+from app.table.views.whole import whole_view
 from app.web.access import SignedIn, ThisServer, Visiting
 from app.web.joining import Invited
 from app.web.openapi import body_of, command_body
@@ -78,34 +71,10 @@ async def join(request: Request, server: ThisServer, room: Invited, invite: str)
     return json_response({"campaign": room.state.id, "token": token})
 
 
-def character_json(state: State, character: AnyCharacter, viewer: Viewer) -> dict[str, Any]:
-    seat = state.all(Seat).get(character.seat_id or "")
-    view = character_view(state.system, character, state.setting(character), seat, viewer.gm)
-    fields = {name: getattr(view, name) for name in view.__dataclass_fields__}
-    return fields | ({"sheet": character.sheet} if may_open(character, viewer) else {})
-
-
 @router.get("/campaigns/{campaign_id}", dependencies=WITH_TOKEN)
 async def campaign(visit: Visiting) -> Response:
     """The campaign as this seat sees it."""
-    state, viewer, gm = visit.room.state, visit.viewer, visit.viewer.gm
-    view = campaign_view(state.campaign, gm)
-    seen = [character_json(state, c, viewer) for c in state.all(Character).values() if may_see(c, gm)]
-    return json_response(
-        {name: getattr(view, name) for name in view.__dataclass_fields__}
-        | {
-            "revision": state.revision,
-            "options": state.options,
-            "seat": viewer.seat_id,
-            "seats": [seat_view(seat, seat.id in visit.room.online) for seat in state.seats],
-            "characters": [character for character in seen if character["kind"] != "preset"],
-            "presets": [character for character in seen if character["kind"] == "preset"],
-            "fight": fight_view(state, gm),
-            "encounters": waiting_encounters(state) if gm else [],
-            "cards": prompts_for(all_prompts(state, gm), viewer),
-            "notes": [note_view(note, gm) for note in state.all(Note).values() if may_read(note, viewer)],
-        }
-    )
+    return json_response(whole_view(visit.room.state, visit.viewer, visit.room.online))
 
 
 @router.get("/campaigns/{campaign_id}/log", dependencies=WITH_TOKEN)

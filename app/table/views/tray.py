@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, get_origin
 
 from pydantic import ValidationError
+from pydantic.fields import FieldInfo
 
 from app.rules.action import Action, Preview
-from app.rules.form import Form
+from app.rules.form import MINOR, Form
 from app.rules.refusal import Refusal, explain
 from app.rules.system import Json
 from app.table.commands.cards import Answer
@@ -77,9 +78,13 @@ def tray_view(table: Draft, action: Action) -> TrayView:
     return TrayView(heading, verb, command, isinstance(action, Answer), fields, preview, problem)
 
 
+def last_if_minor(item: tuple[str, FieldInfo]) -> tuple[bool, bool]:
+    return item[1].json_schema_extra == MINOR, item[0] == "to"
+
+
 def form_fields(table: Draft, form: Form, locked: frozenset[str]) -> list[FieldView]:
     choices, fields = form.choices(table), []
-    for name, field in type(form).model_fields.items():
+    for name, field in sorted(type(form).model_fields.items(), key=last_if_minor):
         value, options = getattr(form, name), choices.get(name)
         if not field.title or name in locked or options == {}:
             continue

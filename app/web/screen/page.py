@@ -97,3 +97,31 @@ def entries_html(memory: Memory, entries: Sequence[Entry], viewer: Viewer) -> st
                 rendered[entry.id] = str(macro("table/log.html:entry")(entry_view(entry, viewer.gm)))
             html += rendered[entry.id]
     return html
+
+
+class Follower:
+    """Remembers what one page shows, so that catching up and a live push are the same thing: the difference."""
+
+    def __init__(self, memory: Memory, viewer: Viewer, sheet: str) -> None:
+        self.memory, self.viewer, self.sheet = memory, viewer, sheet
+        self.shown: Screen = {}
+        self.records: object = None
+        self.online: object = None
+
+    def open_sheet(self, sheet: str) -> None:
+        self.sheet, self.records = sheet, None
+
+    def assume_shown(self, state: State) -> None:
+        """For a page that is already at this revision. Who is connected has no revision, so that is still sent."""
+        self.changes(state, frozenset())
+        del self.shown["presence"]
+        self.online = None
+
+    def changes(self, state: State, online: frozenset[str], entries: Sequence[Entry] = ()) -> str:
+        html = entries_html(self.memory, entries, self.viewer) if entries else ""
+        if state.records is self.records and online is self.online:
+            return html
+        before, self.shown = self.shown, screen(self.memory, state, online, self.viewer, self.sheet)
+        self.records, self.online = state.records, online
+        changed = [part.since(was) for key, part in self.shown.items() if part is not (was := before.get(key))]
+        return "".join(changed) + html

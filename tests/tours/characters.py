@@ -1,0 +1,30 @@
+def tour(t):
+    gm, ada, bo = t.gm, t.ada, t.bo
+    ada.act("character.edit", field="sheet.notes", value=t.secret("I did it", "Bo did it"), was="")
+    gm.do("character.edit", character=t.foe, field="sheet.notes", value=t.secret("Bluffing", "Not bluffing"))
+    gm.do("character.edit", character=t.lurker, field="name", value=t.secret("Spy", "Saboteur"))
+    bo.act("character.edit", field="name", value="Bo the Bold")
+    bo.act("character.harm", amount=1)
+    gm.do("character.harm", character=bo.character, amount=-1)
+    bo.act("character.condition", name="Dazed")
+    bo.act("character.condition", name="dazed", on=False)
+    gm.do("character.condition", character=t.lurker, name=t.secret("Asleep", "Alert"))
+    if t.world:
+        gm.do("character.harm", character=t.lurker, amount=1)
+        gm.do("npc.add", source=t.foe, count=2, hidden=True)
+    gm.do("npc.add", source=t.foe, count=2)
+
+    second = bo.do("character.create", name="Understudy", building=True).reply["character"]
+    bo.do("character.finish", character=second)
+    bo.do("character.build", character=second)
+    gm.do("character.hand", character=second, seat="anyone")
+    ada.do("character.take", character=second)
+    gm.do("character.hand", character=second, seat="npc")
+    gm.do("character.hide", character=second)
+    gm.do("character.hide", character=second, hidden=False)
+    gm.do("character.delete", character=second)
+    gm.do("undo")
+    bo.act("character.edit", field="sheet.notes", value="Oops")
+    bo.do("undo")
+    bo.act("character.delete")
+    bo.do("undo")

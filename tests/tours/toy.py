@@ -1,0 +1,7 @@
+GAMES = ["toy"]
+
+
+def tour(t):
+    t.ada.do("check.quick")
+    t.ada.act("attack", target=t.bo.character)
+    t.bo.answer("dodge", faces=[1])
