@@ -1,13 +1,15 @@
 """A campaign's files: one folder each, under the data folder. A file is written once and never changed."""
 
 import os
+import re
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from app.rules.refusal import Refusal
+from app.rules.refusal import NotFound, Refusal
 
 QUOTA = 2 * 1024**3
 """Bytes for each campaign."""
+NAME = re.compile(r"\w[\w.-]{0,99}(/\w[\w.-]{0,99}){0,4}", re.ASCII)
 
 
 class Media:
@@ -18,7 +20,9 @@ class Media:
         return self.root / campaign_id
 
     def path(self, campaign_id: str, name: str) -> Path:
-        """`name` is one that the server made, never one that a user sent."""
+        """`name` comes from a record, and an imported record may hold anything."""
+        if not NAME.fullmatch(name):
+            raise NotFound("There is no such file at this table.")
         return self.folder(campaign_id) / name
 
     def check_room(self, campaign_id: str, size: int) -> None:

@@ -1,20 +1,55 @@
 """Markdown as users write it. Raw HTML stays text, and no image is loaded from another host."""
 
+from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.renderer import RendererHTML
+    from markdown_it.token import Token
+
+SCHEMES = ("http://", "https://", "mailto:")
+NEW_TAB = Markup('<a href="{}" target="_blank" rel="noopener noreferrer">')
+"""Following a link must not take anyone away from the table."""
+
+
+def link_open(renderer: "RendererHTML", tokens: Sequence["Token"], at: int, options: Any, env: Any) -> str:
+    address = str(tokens[at].attrs["href"])
+    return str(NEW_TAB.format(address)) if address.lower().startswith(SCHEMES) else "<a>"
+
+
+def image(renderer: "RendererHTML", tokens: Sequence["Token"], at: int, options: Any, env: Any) -> str:
+    """One of the text's own pictures, which opens at full size. An image elsewhere becomes a link to it."""
+    source = str(tokens[at].attrs["src"])
+    words = renderer.renderInlineAsText(tokens[at].children, options, env) or "Picture"
+    if address := env["pictures"].get(source):
+        return str(
+            NEW_TAB.format(address) + Markup('<img src="{}" alt="{}" loading="lazy"></a>').format(address, words)
+        )
+    if source.lower().startswith(SCHEMES):
+        return str(NEW_TAB.format(source) + words + Markup("</a>"))
+    return str(escape(words))
+
+
+def cell_open(renderer: "RendererHTML", tokens: Sequence["Token"], at: int, options: Any, env: Any) -> str:
+    """A column's alignment as a class, because the pages allow no inline style."""
+    style = str(tokens[at].attrs.get("style", ""))
+    return f'<{tokens[at].tag} class="{style.removeprefix("text-align:")}">' if style else f"<{tokens[at].tag}>"
 
 
 @cache
 def parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("js-default", {"breaks": True}).disable("image")
+    made = MarkdownIt("js-default", {"breaks": True, "maxNesting": 12})
+    for name, rule in {"link_open": link_open, "image": image, "th_open": cell_open, "td_open": cell_open}.items():
+        made.add_render_rule(name, rule)
+    return made
 
 
-def markdown(text: str) -> Markup:
-    return Markup(parser().render(text))
+def markdown(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
+    """`pictures` has the address of each image that the text may show, by the name that the text uses."""
+    return Markup(parser().render(text, {"pictures": pictures or {}}))

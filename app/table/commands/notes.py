@@ -1,26 +1,40 @@
 """The GM's notes and handouts, and each seat's private notes."""
 
+import re
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from app.rules.action import Action, Role, UndoneBy
+from app.rules.action import Action, Preview, Role, UndoneBy
 from app.rules.fields import Id, Name, Prose
 from app.rules.form import Choices
 from app.rules.refusal import Forbidden, Refusal
 from app.table.draft import Draft
 from app.table.editing import FieldEdit
-from app.table.records import Note
+from app.table.records import Note, Seat
 from app.table.state import missing
 from app.table.views.notes import may_read
 from app.table.views.viewer import Viewer
 
+PICTURE = re.compile(r"\]\((\w+\.webp)")
+MOST_PRIVATE = 100
+"""For each seat, so that nobody can use up the campaign's notes where the GM cannot see them."""
+
 
 class NoteAction(Action):
+    works_while_paused = True
+
     def undone_by_whom(self, table: Draft) -> UndoneBy:
         """A private note stays out of the journal, which a GM's undo reads."""
         notes = [table.all(Note).get(n) or table.state.get(Note, n) for name, n in table.touched if name == "notes"]
         return "nobody" if any(note.private_to for note in notes) else "gm"
+
+
+def with_copied_pictures(table: Draft, note: Note) -> Note:
+    """Text pasted from another note of the same keeper brings its pictures. Naming any other picture does nothing."""
+    kept = {p for other in table.all(Note).values() if other.private_to == note.private_to for p in other.pictures}
+    note.pictures += sorted(kept.intersection(PICTURE.findall(note.body)).difference(note.pictures))
+    return note
 
 
 class Create(NoteAction):
@@ -37,8 +51,10 @@ class Create(NoteAction):
     def run(self, table: Draft) -> None:
         private = self.private or not table.gm
         about = None if private or not self.about else table.character(self.about).id
+        if private and sum(note.private_to == table.seat.id for note in table.all(Note).values()) >= MOST_PRIVATE:
+            raise Refusal(f"You can keep {MOST_PRIVATE} private notes. Delete one first.")
         note = Note(title=self.name, body=self.body, private_to=table.seat.id if private else None, about=about)
-        table.reply["note"] = table.add(note).id
+        table.reply["note"] = table.add(with_copied_pictures(table, note)).id
 
 
 class OnNote(NoteAction):
@@ -58,12 +74,10 @@ class OnNote(NoteAction):
 class Edit(FieldEdit, OnNote):
     """Set a note's `title` or `body`."""
 
-    works_while_paused = True
-
     type: Literal["note.edit"] = "note.edit"
 
     def run(self, table: Draft) -> None:
-        table.put(self.applied(self.mine(table), ("title", "body")))
+        table.put(with_copied_pictures(table, self.applied(self.mine(table), ("title", "body"))))
 
 
 class Delete(OnNote):
@@ -76,23 +90,34 @@ class Delete(OnNote):
 
 
 class Show(OnNote):
-    """Show a GM's note to `everyone`, or to some `seats`. With neither, it is withdrawn."""
+    """Show a GM's note to some `seats`, or else to `everyone`. With neither, it is withdrawn."""
 
     title, verb, least_role = "Show as a handout", "Show it", "gm"
 
     type: Literal["note.show"] = "note.show"
-    everyone: bool = Field(False, title="Everyone")
-    seats: list[Id] = Field([], max_length=100, title="Only these")
+    everyone: bool = False
+    seats: list[Id] = Field([], max_length=100, title="To everyone, or only to")
+
+    def heading(self, table: Draft) -> str:
+        return f"Show “{self.mine(table).title}”"
 
     def choices(self, table: Draft) -> Choices:
-        return {"seats": {} if self.everyone else {seat.id: seat.name for seat in table.seats if seat.role != "gm"}}
+        return {"seats": {seat.id: seat.name for seat in table.seats if seat.role != "gm"}}
+
+    def preview(self, table: Draft) -> Preview:
+        who = ", ".join(table.get(Seat, seat).name for seat in self.seats)
+        if who:
+            return Preview(reasons=[f"It pops up for {who}. Nobody else can read it."])
+        return Preview(reasons=["It pops up for everyone." if self.everyone else "No player can read it."])
 
     def run(self, table: Draft) -> None:
         note = table.change(self.mine(table))
-        if note.private_to:
-            raise Refusal("A private note cannot be shown.")
-        note.shown_to_all, note.shown_to = self.everyone, sorted(set(self.seats))
-        note.showing += self.everyone or bool(self.seats)
+        if note.private_to or note.about:
+            raise Refusal("A private note, or a note on a character, cannot be shown. Copy it into a new note.")
+        # The revision, because a count would tell a reader how often others had been shown it.
+        if (self.seats or self.everyone) and not (self.seats and set(self.seats) < set(note.shown_to)):
+            note.showing = table.revision
+        note.shown_to_all, note.shown_to = self.everyone and not self.seats, sorted(set(self.seats))
 
 
 COMMANDS = [Create, Edit, Delete, Show]

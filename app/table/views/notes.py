@@ -11,6 +11,7 @@ class NoteView:
     id: str
     title: str
     body: str
+    pictures: list[str]
     private: bool
     editable: bool
     about: str | None
@@ -25,12 +26,18 @@ def may_read(note: Note, viewer: Viewer) -> bool:
     return viewer.gm or note.shown_to_all or viewer.seat_id in note.shown_to
 
 
+def pictures_for(note: Note, gm: bool) -> list[str]:
+    """A picture that the GM has taken out of a handout's text is no longer handed out."""
+    return [picture for picture in note.pictures if gm or note.private_to or picture in note.body]
+
+
 def note_view(note: Note, gm: bool) -> NoteView:
     """Only for a viewer who `may_read` it."""
     return NoteView(
         id=note.id,
         title=note.title,
         body=note.body,
+        pictures=pictures_for(note, gm),
         private=note.private_to is not None,
         editable=gm or note.private_to is not None,
         about=note.about if gm else None,

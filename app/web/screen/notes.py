@@ -1,17 +1,34 @@
-"""Notes and handouts."""
+"""Notes and handouts, and the safety card."""
 
-from app.table.records import Note
+from types import SimpleNamespace as View
+
+from app.table.records import Campaign, Note, Seat
 from app.table.state import State
 from app.table.views.notes import may_read, note_view
+from app.table.views.pictures import picture_address
 from app.table.views.viewer import Viewer
 from app.web.screen.parts import Memory, Part
 
 
 def parts(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
-    return [memory.derive(("notes", viewer), (state.all(Note),), lambda: notes(memory, state, viewer))]
+    inputs = (state.all(Note), state.all(Seat), state.all(Campaign))
+    return memory.derive(
+        ("notes", viewer), inputs, lambda: [notes(memory, state, viewer), safety(memory, state, viewer.gm)]
+    )
 
 
 def notes(memory: Memory, state: State, viewer: Viewer) -> Part:
-    readable = [note_view(note, viewer.gm) for note in state.all(Note).values() if may_read(note, viewer)]
-    listed = [memory.part(viewer.gm, f"n-{n.id}", "table/notes.html:note", n) for n in readable if not n.about]
+    readable = [one for one in state.all(Note).values() if may_read(one, viewer) and not one.about]
+    listed = [note(memory, state, one, viewer.gm) for one in readable]
     return memory.part(viewer, "notes", "table/notes.html:notes", viewer.gm, listed)
+
+
+def note(memory: Memory, state: State, record: Note, gm: bool) -> Part:
+    view = note_view(record, gm)
+    pictures = {name: picture_address(state.id, name) for name in view.pictures}
+    readers = {seat.id: seat.name for seat in state.seats if seat.id in view.shown_to} if view.shown_to else {}
+    return memory.part(gm, f"n-{view.id}", "table/notes.html:note", View(note=view, pictures=pictures, readers=readers))
+
+
+def safety(memory: Memory, state: State, gm: bool) -> Part:
+    return memory.part(gm, "safety", "table/safety_card.html:notice", View(paused=state.campaign.paused, gm=gm))

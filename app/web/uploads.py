@@ -1,0 +1,49 @@
+"""Receiving a file."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import IO, Any
+
+from fastapi import Request
+from starlette.datastructures import UploadFile
+
+from app.rules.refusal import Refusal
+
+MB = 1024**2
+WRAPPING = 16 * 1024
+"""Bytes of a multipart body that are not its file."""
+FILE_BODY: dict[str, Any] = {
+    "requestBody": {
+        "required": True,
+        "content": {
+            "multipart/form-data": {
+                "schema": {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}
+            }
+        },
+    }
+}
+
+
+class TooLarge(Refusal):
+    status = 413
+
+
+def body_limit(most_bytes: int) -> int:
+    """A route's `max_body_size`. Past that the framework answers with no sentence, so `uploaded` gets there first."""
+    return 10 * most_bytes
+
+
+@asynccontextmanager
+async def uploaded(request: Request, most_bytes: int) -> AsyncIterator[IO[bytes]]:
+    """The multipart `file`. Unlike a declared parameter, it is not read until the route has checked who sent it."""
+    too_large = TooLarge(f"That file is too large. The limit is {most_bytes // MB} MB.")
+    if int(request.headers.get("content-length", 0)) > most_bytes + WRAPPING:
+        raise too_large
+    async with request.form(max_files=1, max_fields=10) as form:
+        if not isinstance(upload := form.get("file"), UploadFile):
+            raise Refusal("Send the file as multipart form data, in a field called “file”.", field="file")
+        if not upload.size:
+            raise Refusal("That file is empty.", field="file")
+        if upload.size > most_bytes:
+            raise too_large
+        yield upload.file

@@ -1,0 +1,75 @@
+// Pops up the handouts that this device has not seen. It never takes the focus, and stays small while somebody types.
+import { byId, hear, page } from "./page.js";
+
+const STORE = `handouts-${page.seat}${page.as ? "-as" : ""}`;
+const popup = Object.assign(document.createElement("section"), { id: "handout", popover: "manual", ariaLabel: "Handout from the GM" });
+popup.innerHTML = `
+  <header class="row">
+    <p class="grow"><span class="eyebrow">From the GM</span> <strong dir="auto"></strong></p>
+    <button class="primary read">Read</button>
+    <button class="done" title="It stays in your Notes">Close</button>
+  </header>
+  <div class="pages" tabindex="0" role="group" aria-label="The handout's text"></div>`;
+const inside = (selector) => popup.querySelector(selector);
+const isOpen = () => popup.matches(":popover-open");
+const handouts = () => [...document.querySelectorAll("#notes [data-showing]")];
+const mark = (note) => `${note.dataset.id}@${note.dataset.showing}`;
+const titleOf = (note) => note.querySelector("summary strong").textContent;
+const remember = (notes) => localStorage.setItem(STORE, notes.map(mark).join(" "));
+let drawn = "";
+
+function unseen() {
+  const seen = (localStorage.getItem(STORE) ?? "").split(" ");
+  const kept = handouts().filter((note) => seen.includes(mark(note)));
+  if (kept.length < seen.filter(Boolean).length) remember(kept);
+  return handouts().filter((note) => !kept.includes(note)).sort((a, b) => b.dataset.showing - a.dataset.showing);
+}
+
+function draw(notes) {
+  const content = notes.map((note) => titleOf(note) + note.querySelector(".prose").innerHTML).join("");
+  if (content === drawn) return;
+  drawn = content;
+  inside("strong").textContent = notes.length === 1 ? titleOf(notes[0]) : `${notes.length} handouts`;
+  const pages = notes.map((note) => {
+    const text = note.querySelector(".prose").cloneNode(true);
+    if (notes.length > 1) text.prepend(Object.assign(document.createElement("h2"), { textContent: titleOf(note), dir: "auto" }));
+    return text;
+  });
+  inside(".pages").replaceChildren(...pages);
+}
+
+function update() {
+  const notes = unseen();
+  draw(notes);
+  if (!notes.length) return isOpen() && popup.hidePopover();
+  // Nothing outside an open dialog can be tapped, so this waits for it to close.
+  if (isOpen() || document.querySelector("dialog:modal")) return;
+  popup.classList.toggle("brief", document.activeElement.matches("textarea, input, select") || !!document.querySelector(".menu:popover-open"));
+  popup.showPopover();
+  const words = Object.assign(document.createElement("p"), { textContent: `Handout: ${inside("strong").textContent}` });
+  byId("announcer").append(words);
+  setTimeout(() => words.remove(), 5000);
+}
+
+function close() {
+  remember(handouts());
+  update();
+}
+
+inside(".done").onclick = close;
+inside(".read").onclick = () => {
+  popup.classList.remove("brief");
+  inside(".pages").focus();
+};
+
+function start() {
+  document.querySelector("main").prepend(popup);
+  document.addEventListener("keydown", (event) => event.key === "Escape" && isOpen() && !document.querySelector("dialog:modal") && close());
+  document.addEventListener("close", update, true);
+  addEventListener("storage", (event) => event.key === STORE && update());
+  hear("updated", update);
+  update();
+}
+
+const styles = { rel: "stylesheet", href: new URL("../css/handouts.css", import.meta.url), onload: start };
+document.head.append(Object.assign(document.createElement("link"), styles));
