@@ -23,7 +23,9 @@ from tests.support.game import Dice, Player, predictable_world
 from tests.support.pages import Page
 from tests.toy.plug import EVERY_GAME, with_the_toy_game  # noqa: F401
 
-TOURS = {found.name: importlib.import_module(f"tests.tours.{found.name}") for found in pkgutil.iter_modules(tours.__path__)}
+TOURS = {
+    found.name: importlib.import_module(f"tests.tours.{found.name}") for found in pkgutil.iter_modules(tours.__path__)
+}
 PLAYS = [(game, name) for name, tour in TOURS.items() for game in getattr(tour, "GAMES", EVERY_GAME)]
 NOBODY_ONLINE = frozenset()
 every_play = pytest.mark.parametrize(("system", "tour"), PLAYS)
@@ -134,7 +136,9 @@ def received(new_game, system, tour, world):
     TOURS[tour].tour(t)
     for follower in followers:
         with game.database.reading() as connection:
-            got.append((entries_html(Memory(), log.page(connection, game.state.id, follower.viewer).entries, follower.viewer),))
+            got.append(
+                (entries_html(Memory(), log.page(connection, game.state.id, follower.viewer).entries, follower.viewer),)
+            )
     text, ids = "\n".join(part for step in got for part in step), {}
     text = re.sub(r"1x\d{6}", lambda found: f"id{ids.setdefault(found[0], len(ids))}", text)
     return re.sub(r'data-at="\d+"', "", text).replace(',"', '\n"').splitlines()
@@ -151,7 +155,9 @@ def test_the_tours_play_every_command(new_game):
     played = Counter()
     for system, tour in PLAYS:
         t = set_the_table(new_game(system))
-        watch(t.game, lambda _, outcome, s=system: played.update([commands(system_called(s)).get(outcome.receipt.type)]))
+        watch(
+            t.game, lambda _, outcome, s=system: played.update([commands(system_called(s)).get(outcome.receipt.type)])
+        )
         TOURS[tour].tour(t)
     every = {command for system in EVERY_GAME for command in commands(system_called(system)).values()}
     assert not sorted(f"{command.__module__}.{command.__name__}" for command in every if not played[command])

@@ -138,6 +138,7 @@ class Draft(Records):
             number=len(self.written),
             changed=self.revision,
             time=self.world.now(),
+            session=self.campaign.clocks["session"].number,
             seat_id=self.seat.id,
             speaker=speaker or self.seat.name,
             colour=self.seat.colour,
@@ -187,6 +188,7 @@ class Draft(Records):
             tone=tone,
             roll=roll,
             outcome=outcome,
+            seat_id=self.seat.id if roll and self.seat.id != entry.seat_id else "",
             revision=self.revision,
         )
         entry.lines.append(line)

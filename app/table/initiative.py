@@ -28,7 +28,8 @@ def settle(table: Draft) -> None:
     able = table.able(fight)
     if fight.round_is_over(able):
         fight.next_round()
-        table.announce(f"Round {fight.round}", kind="event")
+        table.start_entry("event")
+        table.say(f"Round {fight.round}", tone="divider")
     if fight.turn_order == "ranked" and (up := fight.up_next(able)):
         fight.take_turn(up[0])
 

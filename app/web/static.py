@@ -4,7 +4,9 @@ import hashlib
 from typing import Any
 
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Mount, Route, Router
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
@@ -13,6 +15,11 @@ from app.settings import ROOT
 FOLDER = ROOT / "static"
 VERSION = hashlib.sha256(b"".join(f.read_bytes() for f in sorted(FOLDER.rglob("*")) if f.is_file())).hexdigest()[:10]
 PREFIX = f"/static/{VERSION}"
+FOR_GOOD = "public, max-age=31536000, immutable"
+TABLE_STYLES = (
+    *("base", "controls", "layout", "dice", "log", "prompts", "chat", "roster", "fight", "sheet", "dialogs", "notes"),
+    *("map-frame", "print"),
+)
 
 
 def static_url(path: str) -> str:
@@ -22,9 +29,15 @@ def static_url(path: str) -> str:
 class KeptForGood(StaticFiles):
     def file_response(self, *args: Any, **kwargs: Any) -> Response:
         response = super().file_response(*args, **kwargs)
-        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
+        response.headers["Cache-Control"] = FOR_GOOD
         return response
 
 
+async def table_styles(request: Request) -> Response:
+    """One file compresses better, and arrives sooner, than a file for each component."""
+    css = b"".join((FOLDER / "css" / f"{name}.css").read_bytes() for name in TABLE_STYLES)
+    return Response(css, media_type="text/css", headers={"Cache-Control": FOR_GOOD})
+
+
 def static_files() -> ASGIApp:
-    return GZipMiddleware(KeptForGood(directory=FOLDER))
+    return GZipMiddleware(Router([Route("/css/table.css", table_styles), Mount("", KeptForGood(directory=FOLDER))]))

@@ -1,8 +1,10 @@
 // Getting somebody's attention: the tab's title, a soft sound, and words for a screen reader.
 import { byId, hear, prefers } from "./page.js";
 
+const calling = () => byId("safety")?.dataset.call || byId("prompts").dataset.call;
+
 let audio;
-let call = byId("prompts").dataset.call;
+let call = calling();
 let turn = byId("whose-turn")?.textContent;
 
 // Browsers allow sound only after a tap or a key.
@@ -39,7 +41,7 @@ hear("said", (lines) => {
 
 hear("updated", () => {
   const [calledBefore, turnBefore] = [call, turn];
-  [call, turn] = [byId("prompts").dataset.call, byId("whose-turn")?.textContent];
+  [call, turn] = [calling(), byId("whose-turn")?.textContent];
   if (turn && turn !== turnBefore) announce(turn);
   if (call && call !== calledBefore) {
     announce(call);

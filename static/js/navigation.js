@@ -30,6 +30,8 @@ function loadWhatIsOpen() {
 on("click", "[data-tab]", (tab) => showTab(tab.dataset.tab));
 on("click", "[data-sheet]", (button) => showSheet(button.dataset.sheet));
 
+on("click", "[data-put-away]", (button) => button.closest(".prompt").toggleAttribute("data-ui-away"));
+
 on("click", "[data-go-to-step]", (button) => {
   const builder = button.closest(".builder");
   builder.dataset.uiStep = button.dataset.goToStep;
@@ -49,7 +51,12 @@ on("click", "[data-fetch]", async (button) => {
 });
 
 on("click", "[data-closes]:not([data-command])", (button) => button.closest("dialog").close());
-on("mousedown", "dialog", (dialog, event) => event.target === dialog && event.offsetX < dialog.clientWidth && dialog.close());
+on("click", "dialog", (dialog, event) => {
+  const { top, right, bottom, left } = dialog.getBoundingClientRect();
+  const outside = event.x < left || event.x > right || event.y < top || event.y > bottom;
+  // The second half of a double tap would close what the first half opened.
+  if (event.target === dialog && outside && event.detail < 2) dialog.close();
+});
 on("click", ".menu button:not([data-preference])", (button) => button.closest(".menu").togglePopover(false));
 
 hear("updated", loadWhatIsOpen);
@@ -65,7 +72,7 @@ hear("done", ({ command, ack }) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.closest("input, textarea, select, dialog");
+  const typing = document.querySelector("dialog[open]") || (event.target.matches("input, textarea, select") && event.target.checkVisibility());
   if (typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat || !prefers("shortcuts")) return;
   const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (!control) return;

@@ -13,7 +13,7 @@ export function toast(words) {
 }
 
 function place(control, problem) {
-  const near = control.closest("#tray-footer > *, .rows > li, .fields, .row, .chips, .boxes, .offer, .field, .combatant") ?? control;
+  const near = control.closest("#tray-go, .rows > li, .fields, .row, .chips, .boxes, .offer, .field, .combatant") ?? control;
   if (near.matches("li")) near.append(problem);
   else if (near.matches("#tray-go")) near.before(problem);
   else near.after(problem);

@@ -72,8 +72,13 @@ on("click", ".tray-form [data-step], .tray-form [data-set]", (button) => {
   refreshSoon();
 });
 
+on("click", "[data-untick]", (button) => {
+  button.parentElement.querySelectorAll("input").forEach((box) => (box.checked = false));
+  refreshSoon();
+});
+
 on("submit", ".tray-form", async (form, event) => {
   event.preventDefault();
-  const blame = (ack) => form.querySelector(`[name="${CSS.escape(ack.field ?? "")}"][type=text], [name="${CSS.escape(ack.field ?? "")}"][data-text]`);
+  const blame = (ack) => byId(`tray-${ack.field}-input`);
   if (await sendFrom(byId("tray-go"), command(form, true), blame)) tray.close();
 });

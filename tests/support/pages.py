@@ -41,7 +41,9 @@ class Page:
                 continue
             old = re.search(rf'<([a-z0-9]+) id="{re.escape(key)}"', self.parts)
             assert old, f"The page has nothing with the id {key}."
-            self.parts = self.parts[: old.start()] + element + self.parts[end_of_element(self.parts, old.start(), old[1]) :]
+            self.parts = (
+                self.parts[: old.start()] + element + self.parts[end_of_element(self.parts, old.start(), old[1]) :]
+            )
 
     def assert_same_as(self, fresh):
         assert self.parts.splitlines() == fresh.parts.splitlines()

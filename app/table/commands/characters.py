@@ -99,6 +99,7 @@ class AddNpcs(Action):
         for number in range(first, first + self.count):
             name = stem if number == 1 and self.count == 1 else f"{stem} {number}"
             copy = add_character(table, name=name, kind="npc", hidden=self.hidden, sheet=source.sheet.model_dump())
+            copy.portrait = source.portrait
             if taken := table.system.harm(copy.sheet, table.options).taken:
                 table.system.mark_harm(copy.sheet, table.options, -taken)
             copies.append(copy)

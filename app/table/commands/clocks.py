@@ -15,7 +15,7 @@ def end(table: Draft, largest: Clock) -> None:
         count = table.change(table.campaign).clocks[clock]
         if not count.running:
             continue
-        table.say(f"{clock.capitalize()} {count.number} ends.")
+        table.say(f"{clock.capitalize()} {count.number} ends.", tone="divider")
         table.system.clock_ended(table, clock)
         count.running = False
         if clock == "scene":
@@ -34,7 +34,7 @@ def start(table: Draft) -> None:
         count = table.change(table.campaign).clocks[clock]
         if not count.running:
             count.running, count.number = True, count.number + 1
-            table.say(f"{clock.capitalize()} {count.number} begins.")
+            table.say(f"{clock.capitalize()} {count.number} begins.", tone="divider")
             table.system.clock_started(table, clock)
 
 

@@ -74,7 +74,9 @@ def put_back(table: Draft, change: Change) -> None:
             continue  # What held the value is gone, and the value with it.
         current = parent.get(path[-1], ABSENT)
         if current not in (before, edit.get("after", ABSENT)) and change.collection not in FLEETING:
-            raise Conflict(f"{in_the_way(record, edit)} has changed since. Undo that first, or change it by hand.")
+            raise Conflict(
+                f"{in_the_way(table, record, edit)} has changed since. Undo that first, or change it by hand."
+            )
         if before is ABSENT:
             parent.pop(path[-1], None)
         else:
@@ -87,11 +89,11 @@ def put_back(table: Draft, change: Change) -> None:
         table.remove(record)
 
 
-def in_the_way(record: Record | None, edit: Edit) -> str:
+def in_the_way(table: Draft, record: Record | None, edit: Edit) -> str:
     if isinstance(record, Encounter):
         return "The fight"
     name = getattr(record, "name", None) or getattr(record, "title", "It")
-    return f"{name}'s {field_name(record, edit['path'])}" if edit["path"] else name
+    return f"{name}'s {field_name(table, record, edit['path'])}" if edit["path"] else name
 
 
 COMMANDS = [Undo]

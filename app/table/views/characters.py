@@ -8,7 +8,8 @@ from app.rules.character import Harm
 from app.rules.system import AnySystem, Section, Shortcut, Step
 from app.rules.table import Setting
 from app.table.records import Seat
-from app.table.state import AnyCharacter
+from app.table.state import AnyCharacter, State
+from app.table.views.pictures import picture_address
 from app.table.views.viewer import Viewer
 
 
@@ -42,9 +43,8 @@ def may_open(character: AnyCharacter, viewer: Viewer) -> bool:
     return viewer.gm or character.seat_id == viewer.seat_id
 
 
-def character_view(
-    system: AnySystem, character: AnyCharacter, setting: Setting[Any], seat: Seat | None, gm: bool
-) -> CharacterView:
+def character_view(state: State, character: AnyCharacter, gm: bool) -> CharacterView:
+    system, setting, seat = state.system, state.setting(character), state.all(Seat).get(character.seat_id or "")
     harm = system.harm(character.sheet, setting.options)
     glance = system.glance(character, setting) if gm or character.kind == "pc" else None
     return CharacterView(
@@ -53,7 +53,7 @@ def character_view(
         kind=character.kind,
         hidden=character.hidden,
         building=character.building and glance is not None,
-        portrait=character.portrait,
+        portrait=picture_address(state.id, character.portrait),
         player=seat.name if seat else None,
         seat_id=character.seat_id,
         colour=seat.colour if seat else None,

@@ -9,21 +9,23 @@ from app.rules.fields import Record
 from app.table.draft import Draft
 from app.table.journal import Change, Edit, Receipt
 from app.table.records import Seat
-from app.table.state import State
+from app.table.state import Records, State
 from app.table.views.log import line_text
 
 BOOKKEEPING = {"seat_id", "kind", "hidden", "building", "position", "version", "portrait"}
 NOUNS = {"encounters": "the fight", "notes": "a note", "campaigns": "the campaign"}
 
 
-def field_name(record: Record | None, path: Sequence[str]) -> str:
+def field_name(table: Records, record: Record | None, path: Sequence[str]) -> str:
     """A path in words. An item in a list goes by its name, never by its id."""
     data: Any = record.model_dump(mode="json") if record else {}
-    words = []
+    words, tests = [], table.system.tests(table.options)
     for key in path:
         data = data.get(key) if isinstance(data, dict) else None
         if isinstance(data, dict) and "name" in data:
-            words.append(data["name"])
+            words = [data["name"]]
+        elif key in tests:
+            words.append(tests[key])
         elif key not in ("sheet", "options", "tally") and not looks_like_id(key):
             words.append(key.replace("_", " "))
     return " ".join(word for word in words if word) or "sheet"
@@ -44,15 +46,17 @@ def value_words(value: Any) -> str:
     return (f"{text[:57]}…" if len(text) > 60 else text) or "nothing"
 
 
-def edit_words(record: Record | None, edit: Edit) -> str:
+def edit_words(table: Records, record: Record | None, edit: Edit) -> str:
     if not edit["path"]:
         return "created" if "after" in edit else "deleted"
     if "before" in edit and "after" in edit:
-        return f"{field_name(record, edit['path'])}: {value_words(edit['before'])} → {value_words(edit['after'])}"
+        return (
+            f"{field_name(table, record, edit['path'])}: {value_words(edit['before'])} → {value_words(edit['after'])}"
+        )
     verb, value = ("added", edit["after"]) if "after" in edit else ("removed", edit["before"])
     if isinstance(value, dict | str):
-        return f"{field_name(record, edit['path'][:-1])}: {verb} {value_words(value)}"
-    name = field_name(record, edit["path"])
+        return f"{field_name(table, record, edit['path'][:-1])}: {verb} {value_words(value)}"
+    name = field_name(table, record, edit["path"])
     return f"{name}: {verb}" if value is True or verb == "removed" else f"{name}: {value_words(value)}"
 
 
@@ -70,7 +74,7 @@ def describe(table: Draft, receipt: Receipt) -> Iterator[str]:
         if change.collection == Character.collection:
             deleted: Any = change.edits[0].get("before") if not change.edits[0]["path"] else None
             name = record.name if record else deleted["name"] if deleted else "A deleted character"
-            yield from (f"{name}, {edit_words(record, edit)}" for edit in change.edits)
+            yield from (f"{name}, {edit_words(table, record, edit)}" for edit in change.edits)
         elif change.collection in NOUNS and not said:
             yield f"A change to {NOUNS[change.collection]}"
 
@@ -96,7 +100,7 @@ def history_item(state: State, viewer: Seat, receipt: Receipt, change: Change, u
         revision=receipt.revision,
         time=receipt.time,
         who=state.get(Seat, receipt.seat_id).name + (" (undo)" if receipt.type == "undo" else ""),
-        what=[edit_words(character, edit) for edit in edits],
+        what=[edit_words(state, character, edit) for edit in edits],
         undone=undone,
         can_undo=not undone and (own or (gm and receipt.undone_by != "nobody")),
     )

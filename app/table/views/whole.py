@@ -3,7 +3,7 @@
 from typing import Any
 
 from app.rules.character import Character
-from app.table.records import Note, Seat
+from app.table.records import Note
 from app.table.state import AnyCharacter, State
 from app.table.views.campaign import campaign_view, seat_view
 from app.table.views.characters import character_view, may_open, may_see
@@ -18,8 +18,7 @@ def fields_of(view: Any) -> dict[str, Any]:
 
 
 def with_sheet(state: State, character: AnyCharacter, viewer: Viewer) -> dict[str, Any]:
-    seat = state.all(Seat).get(character.seat_id or "")
-    view = character_view(state.system, character, state.setting(character), seat, viewer.gm)
+    view = character_view(state, character, viewer.gm)
     return fields_of(view) | ({"sheet": character.sheet} if may_open(character, viewer) else {})
 
 

@@ -13,12 +13,11 @@ from app.web.screen.parts import Memory, Part
 
 def cards(memory: Memory, state: State, gm: bool) -> dict[str, Part]:
     """A part for each character that is in view, holding its `CharacterView`."""
-    characters, seats = state.all(Character), state.all(Seat)
-    around = (state.all(Campaign), seats)
+    characters, around = state.all(Character), (state.all(Campaign), state.all(Seat))
     known: dict[str, tuple[AnyCharacter, Part]] = memory.derive(("known", gm), around, dict)
 
     def card(character: AnyCharacter) -> Part:
-        view = character_view(state.system, character, state.setting(character), seats.get(character.seat_id or ""), gm)
+        view = character_view(state, character, gm)
         part = memory.part(gm, f"c-{character.id}", f"table/roster.html:{'gm_card' if gm else 'card'}", view)
         known[character.id] = character, part
         return part
@@ -41,6 +40,7 @@ def roster(memory: Memory, state: State, gm: bool) -> Part:
         for part in everyone.values():
             view: CharacterView = part.view
             groups[view.kind if view.kind != "pc" else "party" if view.seat_id else "spare"].append(part)
+        groups["npc"].sort(key=lambda part: part.view.hidden)
         shown = groups if gm else ("party", "npc")
         lists = [
             memory.part(gm, f"group-{g}", "table/roster.html:group", View(name=g, gm=gm), groups[g]) for g in shown

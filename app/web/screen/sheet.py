@@ -47,6 +47,7 @@ def sheet(memory: Memory, state: State, viewer: Viewer, wanted: str) -> Part:
         id=card.id,
         name=card.name,
         kind=card.kind,
+        concept=card.concept,
         hidden=card.hidden,
         building=card.building,
         portrait=card.portrait,

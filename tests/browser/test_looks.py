@@ -1,0 +1,106 @@
+"""Every screen, in use: accessible, within its width, and light to load. SCREENSHOTS=folder saves pictures of them."""
+
+import gzip
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from app.systems.registry import game
+from tests.support.browsers import HOST, LAPTOP, PHONE, TABLET, live, press, tab, tray
+from tests.support.looks import inspect
+
+
+def mid_fight(server, people, system, device=PHONE):
+    """The ready-made adventure, some way into its encounter, with a roll waiting on the player."""
+    gm = server.account().found(system, adventure=next(iter(game(system).ready.adventures)), name="Tuesday Night")
+    ada = people.player(gm, "Ada", device)
+    problems = inspect(ada, f"{system}-choose")
+    ada.get_by_role("button", name=re.compile("^Play ")).first.click()
+    hero = ada.locator(".sheet").get_attribute("data-id")
+    for name in ("Bo", "Cyrus"):
+        seat = gm.invite(name)
+        free = next(c["id"] for c in seat.state()["characters"] if not c["seat_id"])
+        seat.do("character.take", character=free)
+    gm.do("encounter.start", encounter=gm.state()["encounters"][0]["id"])
+    foe = next(c["id"] for c in gm.state()["characters"] if c["kind"] == "npc" and not c["hidden"])
+    seat.do("chat.send", text="I have a bad feeling about this.")
+    for _ in range(3):
+        gm.do("turn.next")
+    gm.do("character.harm", character=hero, amount=1)
+    gm.do("character.condition", character=foe, name="Cornered")
+    weapon = {} if system == "space" else {"weapon": "1"}
+    seat.do("attack", character=free, target=foe, **weapon)
+    gm.do("check.ask", characters=[hero], test=next(iter(game(system).tests(game(system).options()))))
+    expect(ada.locator("#prompts .waits").first).to_be_visible()
+    return gm, ada, problems
+
+
+def close(page):
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog[open]")).to_have_count(0)
+
+
+@pytest.mark.parametrize("system", ["space", "ladder", "d20"])
+def test_each_games_screens(server, people, system):
+    gm, ada, problems = mid_fight(server, people, system)
+    problems += inspect(ada, f"{system}-sheet")
+    ada.get_by_role("button", name=re.compile("^Attack")).first.click()
+    problems += inspect(tray(ada).page, f"{system}-attack")
+    close(ada)
+    for name in ("Table", "Fight"):
+        tab(ada, name)
+        problems += inspect(ada, f"{system}-{name.lower()}")
+
+    page = people.gm(gm)
+    page.locator("#group-party .who").first.click()
+    expect(page.locator(".sheet")).to_be_visible()
+    problems += inspect(page, f"{system}-gm")
+    page.keyboard.press("r")
+    expect(page.locator("#rules-text h1")).to_be_visible()
+    problems += inspect(page, f"{system}-rules")
+
+    gm.do("character.build", character=ada.locator(".sheet").get_attribute("data-id"))
+    tab(ada, "Sheet")
+    press(ada, "Next step")
+    problems += inspect(ada, f"{system}-builder")
+    assert not problems, "\n".join(problems)
+
+
+def test_the_screens_that_every_game_shares(server, people):
+    gm, ada, problems = mid_fight(server, people, "ladder", LAPTOP)
+    problems += inspect(ada, "player")
+    page = people.gm(gm, TABLET)
+    for name in ("Fight", "Party", "Notes"):
+        tab(page, name)
+        problems += inspect(page, f"gm-{name.lower()}")
+    for button, shown in (("Ask for a roll", "#tray"), ("Undo", "#tray"), ("Invite", "#invite .qr")):
+        press(page, button)
+        expect(page.locator(shown)).to_be_visible()
+        problems += inspect(page, button.split()[0].lower())
+        close(page)
+    page.set_viewport_size(PHONE["viewport"])
+    tab(page, "Fight")
+    problems += inspect(page, "gm-fight")
+    press(page, "Menu")
+    problems += inspect(page, "menu")
+    page.goto("/")
+    problems += inspect(page, "home")
+    for name, path in (("sign-in", "/"), ("join", f"/join/{gm.state()['invite']}"), ("missing", "/nowhere")):
+        problems += inspect(people.open(server, path, PHONE), name)
+    assert not problems, "\n".join(problems)
+
+
+@pytest.mark.parametrize("who", ["gm", "player"])
+def test_the_table_loads_50_kb_of_script_and_style_from_its_own_host_to_keep_for_good(server, people, who):
+    gm = server.account().found("d20")
+    page = people.gm(gm) if who == "gm" else people.player(gm, "Ada")
+    responses = []
+    page.route("**/*", lambda route: route.continue_())  # Routing turns the cache off.
+    page.on("response", lambda response: responses.append(response))
+    page.reload(wait_until="networkidle")
+    live(page)
+    assert all(response.url.startswith(f"http://{HOST}:") for response in responses)
+    code = [response for response in responses if response.url.endswith((".js", ".css"))]
+    assert all("immutable" in response.headers["cache-control"] for response in code)
+    assert 20_000 < sum(len(gzip.compress(response.body())) for response in code) <= 50_000
