@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from app.rules.fields import Id, Name, one_line
+from app.rules.fields import Id, Name
 from app.rules.refusal import Refusal, explain
 from app.rules.system import AnySystem, Json
 from app.systems.registry import game
@@ -18,7 +18,7 @@ TOO_NEW = "That character was saved by a newer Tablekeep. Upgrade this server to
 class CharacterFile(BaseModel):
     format: str = FORMAT
     version: int = Field(VERSION, ge=1)
-    game: str
+    game: Id
     name: Name
     kind: Literal["pc", "npc"] = "pc"
     building: bool = False
@@ -54,9 +54,9 @@ def read_file(content: bytes, system: AnySystem) -> CharacterFile:
         raise Refusal(TOO_NEW)
     try:
         file = CharacterFile.model_validate(data)
-        if file.game != system.id:
-            other = known.name if (known := game(file.game)) else f"“{one_line(file.game)[:40]}”"
-            raise Refusal(f"{file.name} is a character for {other}, and this table plays {system.name}.")
+        if file.game.lower() != system.id:
+            other = known.name if (known := game(file.game)) else f"“{file.game}”"
+            raise Refusal(f"That is a character for {other}, so it cannot join a {system.name} table.")
         if file.sheet_version > system.version:
             raise Refusal(TOO_NEW)
         for upgrade in system.upgrades[file.sheet_version - 1 :]:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from markdown_it.renderer import RendererHTML
     from markdown_it.token import Token
 
+MOST_MARKS = 4000
 SCHEMES = ("http://", "https://", "mailto:")
 NEW_TAB = Markup('<a href="{}" target="_blank" rel="noopener noreferrer">')
 """Following a link must not take anyone away from the table."""
@@ -45,11 +46,21 @@ def parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     made = MarkdownIt("js-default", {"breaks": True, "maxNesting": 12})
+    made.disable("reference")  # One long address, referred to again and again, makes megabytes of HTML.
     for name, rule in {"link_open": link_open, "image": image, "th_open": cell_open, "td_open": cell_open}.items():
         made.add_render_rule(name, rule)
     return made
 
 
+def too_intricate(text: str) -> bool:
+    """Parsing holds up the whole server. Every row counts at its table's full width, because it is padded to that."""
+    blocks = [block.split("\n") for block in text.split("\n\n") if "|" in block]
+    cells = sum(len(rows) * max(row.count("|") for row in rows) for rows in blocks)
+    return cells + sum(map(text.count, "[\n")) > MOST_MARKS
+
+
 def markdown(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
     """`pictures` has the address of each image that the text may show, by the name that the text uses."""
+    if too_intricate(text):
+        return Markup("<pre>{}</pre>").format(text)
     return Markup(parser().render(text, {"pictures": pictures or {}}))

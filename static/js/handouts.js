@@ -10,6 +10,7 @@ popup.innerHTML = `
     <button class="done" title="It stays in your Notes">Close</button>
   </header>
   <div class="pages" tabindex="0" role="group" aria-label="The handout's text"></div>`;
+const announcement = document.createElement("p");
 const inside = (selector) => popup.querySelector(selector);
 const isOpen = () => popup.matches(":popover-open");
 const handouts = () => [...document.querySelectorAll("#notes [data-showing]")];
@@ -29,6 +30,7 @@ function draw(notes) {
   const content = notes.map((note) => titleOf(note) + note.querySelector(".prose").innerHTML).join("");
   if (content === drawn) return;
   drawn = content;
+  announcement.remove();
   inside("strong").textContent = notes.length === 1 ? titleOf(notes[0]) : `${notes.length} handouts`;
   const pages = notes.map((note) => {
     const text = note.querySelector(".prose").cloneNode(true);
@@ -46,9 +48,8 @@ function update() {
   if (isOpen() || document.querySelector("dialog:modal")) return;
   popup.classList.toggle("brief", document.activeElement.matches("textarea, input, select") || !!document.querySelector(".menu:popover-open"));
   popup.showPopover();
-  const words = Object.assign(document.createElement("p"), { textContent: `Handout: ${inside("strong").textContent}` });
-  byId("announcer").append(words);
-  setTimeout(() => words.remove(), 5000);
+  announcement.textContent = `Handout: ${inside("strong").textContent}`;
+  byId("announcer").append(announcement);
 }
 
 function close() {

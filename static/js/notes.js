@@ -1,7 +1,7 @@
-// Handouts and files. What does the work loads on first use.
+// Handouts and files load on first use.
 import { byId, hear, on } from "./page.js";
 
-// Made here, because a browser opens it only straight after a tap.
+// This opens only straight after a tap.
 const chooser = Object.assign(document.createElement("input"), { type: "file" });
 const use = async (job, ...given) => (await import("./files.js"))[job](...given);
 

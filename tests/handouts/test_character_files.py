@@ -144,7 +144,7 @@ def test_a_file_that_an_editor_saved_again_still_loads(new_game, encoding):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"game": "ladder"}, "Vex is a character for Dice Ladder, and this table plays d20 Basics."),
+        ({"game": "ladder"}, "a character for Dice Ladder, so it cannot join a d20 Basics table."),
         ({"game": "chess"}, "a character for “chess”"),
         ({"version": 2, "sheet": "anything"}, "newer Tablekeep"),
         ({"sheet_version": 99}, "newer Tablekeep"),

@@ -44,6 +44,20 @@ def test_a_tables_columns_align_without_inline_styles():
     assert ("td", "class", "right") in attributes("| Item | Cost |\n|---|--:|\n| Rope | 5 |")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<b>" + "![" * 20_000,
+        "|a" * 200 + "\n" + "|-" * 200 + "\n" + "a\n" * 200,
+        "[a]: http://" + "x" * 9999 + "\n\n" + "[a] " * 999,
+    ],
+    ids=["brackets", "padded table", "repeated address"],
+)
+def test_text_that_would_be_slow_or_huge_as_markdown_is_shown_as_typed(text):
+    assert markdown(text).striptags() == " ".join(text.split())
+    assert len(markdown(text)) < 2 * len(text)
+
+
 SCRAPS = [
     "![",
     "[",
