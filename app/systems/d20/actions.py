@@ -11,6 +11,7 @@ from app.rules.fields import Id, Number
 from app.rules.form import Choices
 from app.rules.log import if_seen, numbers_of
 from app.rules.refusal import Refusal
+from app.rules.targets import opponent
 from app.systems.d20.attempts import Attempt
 from app.systems.d20.derived import Terms, defense, edge_terms, signed, test_terms, total
 from app.systems.d20.sheet import TESTS, Character, Options, Sheet, Table, Weapon
@@ -35,6 +36,10 @@ def spend_half_action(table: Table, character: Character) -> None:
 def attack_terms(sheet: Sheet, options: Options, weapon: Weapon) -> Terms:
     own = [(weapon.name, weapon.modifier)] if weapon.modifier else []
     return test_terms(sheet, options, f"{weapon.kind}_combat") + own + edge_terms(sheet, options, "attack")
+
+
+def damage_of(sheet: Sheet, options: Options, weapon: Weapon) -> Throw:
+    return Throw(dice=weapon.damage, bonus=total(edge_terms(sheet, options, "damage")))
 
 
 class QuickCheck(Action):
@@ -116,8 +121,8 @@ class Attack(Circumstances, CharacterAction):
     def attempt(self, table: Table) -> tuple[Attempt, list[str]]:
         weapon, sheet, options = self.wielded(table), table.character(self.character).sheet, table.options
         throw, reasons = self.throw(self.character, attack_terms(sheet, options, weapon))
-        damage = Throw(character=self.character, dice=weapon.damage, bonus=total(edge_terms(sheet, options, "damage")))
-        difficulty = defense(table.character(self.target).sheet, options).total
+        damage = damage_of(sheet, options, weapon).model_copy(update={"character": self.character})
+        difficulty = defense(opponent(table, self.target).sheet, options).total
         return Attempt(
             roller=self.character, purpose="attack", test=throw, difficulty=difficulty, other=self.target, amount=damage
         ), reasons
@@ -125,8 +130,9 @@ class Attack(Circumstances, CharacterAction):
     def preview(self, table: Table) -> Preview:
         attempt, reasons = self.attempt(table)
         assert attempt.test
+        assert attempt.amount
         known = attempt.difficulty if table.knows(table.character(self.target)) else None
-        reasons += [f"Damage {self.wielded(table).damage}", *([] if known is None else [f"Against Defense {known}"])]
+        reasons += [f"Damage {attempt.amount.notation}", *([] if known is None else [f"Against Defense {known}"])]
         return attempt.test.preview(reasons, known, USUAL_DEFENSES)
 
     def run(self, table: Table) -> None:
@@ -151,7 +157,8 @@ class Heal(Circumstances, CharacterAction):
 
     def choices(self, table: Table) -> Choices:
         hurt = sorted((c for c in table.characters() if c.sheet.damage_taken), key=lambda c: c.kind != "pc")
-        return {"target": {character.id: character.name for character in hurt}}
+        no_test: Choices = {name: {} for name in Circumstances.model_fields if self.item}
+        return {"target": {character.id: character.name for character in hurt}} | no_test
 
     def attempt(self, table: Table) -> tuple[Attempt, list[str]]:
         healer, options = standing(table, self.character), table.options

@@ -26,8 +26,12 @@ class Attempt(Card):
     landed: bool = False
 
     @property
-    def triumphant_attack(self) -> bool:
-        return self.purpose == "attack" and self.test is not None and self.test.value == TRIUMPH
+    def triumph(self) -> bool:
+        return self.test is not None and self.test.value == TRIUMPH
+
+    @property
+    def brings(self) -> str:
+        return "damage" if self.purpose == "attack" else "healing"
 
     def judge(self, table: Table) -> None:
         words = ("Hit", "Miss") if self.purpose == "attack" else ("Success", "Failure")
@@ -35,16 +39,16 @@ class Attempt(Card):
         self.due = None
         if not success or not self.amount:
             return
-        if self.triumphant_attack:
-            table.say(f"Maximum damage: {self.amount.maximum}")
+        if self.triumph:
+            table.say(f"Maximum {self.brings}: {self.amount.maximum}")
         elif not self.amount_rolled:
-            self.amount.roll(table, "Damage" if self.purpose == "attack" else "Healing")
+            self.amount.roll(table, self.brings.capitalize())
             self.amount_rolled = True
         self.count_up(table)
 
     def count_up(self, table: Table) -> None:
         assert self.amount
-        self.due = self.amount.maximum if self.triumphant_attack else self.amount.total
+        self.due = self.amount.maximum if self.triumph else self.amount.total
         if not any(self.luck(table)):
             self.land(table)
 
@@ -56,9 +60,8 @@ class Attempt(Card):
                 yield from self.test.luck(
                     table, who, "test", "the attack" if attack else "it", partial(self.judge, table)
                 )
-            if self.amount and self.due is not None and not self.triumphant_attack:
-                label = "the damage" if attack else "the healing"
-                yield from self.amount.luck(table, who, "amount", label, partial(self.count_up, table))
+            if self.amount and self.due is not None and not self.triumph:
+                yield from self.amount.luck(table, who, "amount", f"the {self.brings}", partial(self.count_up, table))
 
     def offers(self, table: Table) -> Iterator[Offer]:
         if self.landed:

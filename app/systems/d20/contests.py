@@ -8,16 +8,24 @@ from typing import Literal
 from pydantic import Field
 
 from app.dice.pool import outcomes
+from app.dice.roll import Roll
 from app.rules.action import CharacterAction, Preview, standing
 from app.rules.card import Card, Offer
 from app.rules.fields import Id
 from app.rules.form import Choices
-from app.rules.log import numbers_of
+from app.rules.log import Secret, numbers_of
+from app.rules.targets import opponent
 from app.systems.d20.derived import edge_terms, signed, test_terms, total
 from app.systems.d20.sheet import TESTS, Character, Table
 from app.systems.d20.throws import BLUNDER, TRIUMPH, Circumstances, Throw
 
 USUAL_BONUSES = {bonus: f"Against {signed(bonus)}" for bonus in (0, 3, 6, 9)}
+USUAL_ANSWERS = {
+    **dict.fromkeys(("stealth", "thievery", "disguise"), "perception"),
+    **dict.fromkeys(("bully", "charm", "entertain"), "presence"),
+    "perception": "stealth",
+}
+"""What one tap opposes a test with, where that is not the same test."""
 
 
 def strength(face: int, bonus: int) -> tuple[int, int]:
@@ -57,36 +65,38 @@ class Approach(Circumstances):
 class Contest(Card):
     kind = "contest"
 
-    test: str
-    opponent: str
+    answer: str
+    """The test that is suggested to the target."""
+    target: str
     ours: Throw
     theirs: Throw | None = None
     reasons: list[str]
 
     def offers(self, table: Table) -> Iterator[Offer]:
-        names = {who: table.character(who) for who in (self.roller, self.opponent)}
+        if not (table.has(self.roller) and table.has(self.target)):
+            return
         if not self.theirs:
             yield Offer(
                 "oppose",
-                self.opponent,
-                f"Oppose with {TESTS[self.test]}",
+                self.target,
+                f"Oppose with {TESTS[self.answer]}",
                 partial(self.oppose, table),
-                form=Approach(character=self.opponent, test=self.test),
+                form=Approach(character=self.target, test=self.answer),
                 locked=frozenset({"character"}),
                 preview=lambda approach: approach.preview_against(table, self.ours),
             )
             return
-        for who in names:
-            for throw in (self.ours, self.theirs):
-                name = "mine" if throw.character == who else "theirs"
-                yield from throw.luck(table, who, name, name, partial(self.decide, table))
+        # Only the side that is losing has anything to gain.
+        losing, winning = sorted((self.ours, self.theirs), key=lambda throw: strength(throw.value, throw.bonus))
+        for name, throw in (("mine", losing), ("theirs", winning)):
+            yield from throw.luck(table, losing.character, name, name, partial(self.decide, table))
 
     def oppose(self, table: Table, approach: Approach) -> None:
         self.theirs, reasons = approach.aim(table)
-        challenger, opponent = table.character(self.roller), table.character(self.opponent)
+        challenger, target = table.character(self.roller), table.character(self.target)
         self.ours.roll(table, challenger, numbers_of(challenger, f": {', '.join(self.reasons)}"))
-        self.theirs.roll(table, opponent, ": ", numbers_of(opponent, ", ".join(reasons), TESTS[approach.test]))
-        table.exchange(challenger, opponent)
+        self.theirs.roll(table, target, ": ", numbers_of(target, ", ".join(reasons), TESTS[approach.test]))
+        table.exchange(challenger, target)
         self.decide(table)
 
     def decide(self, table: Table) -> None:
@@ -118,15 +128,20 @@ class Challenge(Approach, CharacterAction):
     def choices(self, table: Table) -> Choices:
         return {"target": table.opponents(table.character(self.character)), "test": TESTS}
 
+    @property
+    def answer(self) -> str:
+        return USUAL_ANSWERS.get(self.test, self.test)
+
     def preview(self, table: Table) -> Preview:
-        theirs, _ = Approach(character=self.target, test=self.test).aim(table)
-        return self.preview_against(table, theirs, f"If they answer with {TESTS[self.test]}: {signed(theirs.bonus)}")
+        standing(table, self.character)
+        theirs, _ = Approach(character=opponent(table, self.target).id, test=self.answer).aim(table)
+        return self.preview_against(table, theirs, f"If they answer with {TESTS[self.answer]}: {signed(theirs.bonus)}")
 
     def run(self, table: Table) -> None:
-        character, target = standing(table, self.character), table.character(self.target)
+        character, target = standing(table, self.character), opponent(table, self.target)
         table.announce(character, " takes on ", target, f" with {TESTS[self.test]}")
         ours, reasons = self.aim(table)
-        table.open(Contest(roller=character.id, test=self.test, opponent=target.id, ours=ours, reasons=reasons))
+        table.open(Contest(roller=character.id, answer=self.answer, target=target.id, ours=ours, reasons=reasons))
 
 
 class Initiative(Card):
@@ -139,7 +154,7 @@ class Initiative(Card):
     def offers(self, table: Table) -> Iterator[Offer]:
         for who, throw in self.throws.items():
             if table.fight and who in table.fight.combatants and table.has(who):
-                yield from throw.luck(table, who, "initiative", "my initiative", partial(self.rank, table, who))
+                yield from throw.luck(table, who, "initiative", "initiative", partial(self.rank, table, who))
 
     def rank(self, table: Table, who: str) -> None:
         assert table.fight
@@ -150,7 +165,12 @@ def roll_initiative(table: Table, characters: Sequence[Character]) -> dict[str, 
     throws = {}
     for character in characters:
         bonus = character.sheet.modifier("agility") + total(edge_terms(character.sheet, table.options, "initiative"))
-        throws[character.id] = Throw(character=character.id, bonus=bonus)
-        throws[character.id].roll(table, character)
+        throw = throws[character.id] = Throw(character=character.id, bonus=bonus)
+        if character.kind == "pc":
+            throw.roll(table, character)
+        else:
+            # The die would give away an NPC's Agility, and so its Defense, before a blow is struck.
+            score = Roll(total=throw.cast(table).total, dice=[])
+            table.say(character, Secret(f" ({throw.value} {signed(bonus)})"), roll=score, tone="quiet")
     table.open(Initiative(throws=throws))
     return {who: throw.total for who, throw in throws.items()}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.systems.d20.sheet import SKILLS, STAT_OF, TESTS, Options, Sheet
+from app.systems.d20.sheet import MODIFIABLE, SKILLS, STAT_OF, TESTS, Edge, Options, Sheet
 
 Terms = list[tuple[str, int]]
 """The parts of a sum, each with its name."""
@@ -28,6 +28,11 @@ def edge_terms(sheet: Sheet, options: Options, *modified: str) -> Terms:
         for edge in sheet.edges.values()
         if edge.name == rule.edge
     ]
+
+
+def edge_effects(options: Options, edge: Edge) -> list[str]:
+    rules = [rule for rule in options.edge_rules.values() if rule.edge == edge.name and rule.modifier]
+    return spelled_out([(MODIFIABLE[rule.modifies], rule.modifier * edge.rank) for rule in rules])
 
 
 def unmet(sheet: Sheet, options: Options, edge: str) -> list[str]:

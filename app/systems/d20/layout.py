@@ -1,9 +1,10 @@
 """The sheet as it is shown: at a glance, in full, and in the builder."""
 
 from app.rules.system import Budget, Glance, Section, Shortcut, Step
-from app.systems.d20.actions import attack_terms
+from app.systems.d20.actions import attack_terms, damage_of
 from app.systems.d20.derived import (
     defense,
+    edge_effects,
     edge_terms,
     full_luck,
     max_hit_points,
@@ -67,7 +68,6 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
 
     taken = {edge.name for edge in sheet.edges.values()}
     return {
-        "identity": Section(species=sheet.species, concept=sheet.concept, speed=sheet.speed),
         "vitals": Section(
             left=max(0, most - sheet.damage_taken),
             most=most,
@@ -80,6 +80,7 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
         "weapons": Section(
             weapons=sheet.weapons,
             bonuses={key: signed(total(attack_terms(sheet, options, w))) for key, w in sheet.weapons.items()},
+            damage={key: damage_of(sheet, options, w).notation for key, w in sheet.weapons.items()},
         ),
         **{stat: stat_section(stat) for stat in STATS},
         "defense": Section(
@@ -92,9 +93,11 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
         "edges": Section(
             edges=sheet.edges,
             unmet={key: unmet(sheet, options, edge.name) for key, edge in sheet.edges.items()},
+            effects={key: edge_effects(options, edge) for key, edge in sheet.edges.items()},
             on_offer=[name for name in EDGES if name not in taken],
         ),
         "belongings": Section(wealth=sheet.wealth, gear=sheet.gear),
+        "identity": Section(species=sheet.species, concept=sheet.concept, speed=sheet.speed),
         "notes": Section(notes=sheet.notes),
     }
 

@@ -13,7 +13,7 @@ from app.dice.roll import Roll
 from app.rules.action import Preview
 from app.rules.card import Offer
 from app.rules.fields import Model, Number
-from app.rules.form import Form
+from app.rules.form import MINOR, Form
 from app.rules.log import Span
 from app.rules.refusal import Refusal
 from app.systems.d20.derived import Terms, signed, spelled_out, total
@@ -50,7 +50,11 @@ class Throw(Model):
     def maximum(self) -> int:
         return max(0, floor(parse(self.dice).maximum()) + self.bonus)
 
-    def roll(self, table: Table, *label: Span) -> None:
+    @property
+    def notation(self) -> str:
+        return (str(parse(self.dice)) if self.dice else "d20") + (signed(self.bonus) if self.bonus else "")
+
+    def cast(self, table: Table) -> Roll:
         if self.dice:
             try:
                 roll = parse(self.dice).roll(table.roll)
@@ -58,10 +62,13 @@ class Throw(Model):
                 raise Refusal(f"{self.dice}: {error}") from None
             self.value = floor(roll.total)
         else:
-            roll = Roll(total=0, dice=self.pool.roll(table.roll), notation="d20")
+            roll = Roll(total=0, dice=self.pool.roll(table.roll))
             self.value = roll.kept[0]
-        roll.total, roll.notation = self.total, roll.notation + (signed(self.bonus) if self.bonus else "")
-        table.say(*label, roll=roll, tone="quiet")
+        roll.total, roll.notation = self.total, self.notation
+        return roll
+
+    def roll(self, table: Table, *label: Span) -> None:
+        table.say(*label, roll=self.cast(table), tone="quiet")
 
     def chance(self, difficulty: int) -> Fraction:
         return self.pool.chance(lambda kept: succeeds(kept[0], self.bonus, difficulty))
@@ -88,9 +95,9 @@ class Throw(Model):
 
 
 class Circumstances(Form):
-    modifier: Number = Field(0, ge=-99, le=99, title="Other modifiers")
-    advantage: bool = Field(False, title="Advantage")
-    disadvantage: bool = Field(False, title="Disadvantage")
+    modifier: Number = Field(0, ge=-99, le=99, title="Other modifiers", json_schema_extra=MINOR)
+    advantage: bool = Field(False, title="Advantage", json_schema_extra=MINOR)
+    disadvantage: bool = Field(False, title="Disadvantage", json_schema_extra=MINOR)
 
     def throw(self, character: str, terms: Terms) -> tuple[Throw, list[str]]:
         """Advantage and Disadvantage do not stack, and cancel."""

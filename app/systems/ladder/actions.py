@@ -7,10 +7,11 @@ from pydantic import Field
 
 from app.rules import action
 from app.rules.action import Action, CharacterAction, Preview, standing
-from app.rules.fields import Id, Number
-from app.rules.form import Choices
+from app.rules.fields import Id, Number, count
+from app.rules.form import MINOR, Choices
 from app.rules.log import if_seen, numbers_of
 from app.rules.refusal import Refusal
+from app.rules.targets import opponent
 from app.systems.ladder.attempts import Attempt
 from app.systems.ladder.pools import (
     TARGETS,
@@ -20,7 +21,7 @@ from app.systems.ladder.pools import (
     make_pool,
     preview_pool,
     say_verdict,
-    sheet_pool,
+    use_up_help,
 )
 from app.systems.ladder.sheet import DIE_SIZES, MELEE, Character, Table, Weapon, die_size
 
@@ -28,13 +29,8 @@ DieSize = Literal[4, 6, 8, 10, 12]
 RANGED_TARGET = AID_TARGET = 6
 
 
-def preview_attempt(table: Table, attempt: Attempt, *more: str, usual: dict[int, str] = TARGETS) -> Preview:
-    pool, reasons = sheet_pool(table, table.character(attempt.roller), attempt.test, attempt.bearing)
-    target = None if attempt.target_hidden and not table.gm else attempt.target
-    return preview_pool(pool, [*reasons, *more], target, usual)
-
-
 def begin(table: Table, attempt: Attempt) -> None:
+    use_up_help(table, table.character(attempt.roller))
     attempt.roll(table)
     table.open(attempt)
 
@@ -47,7 +43,7 @@ class QuickCheck(Circumstances, Action):
     type: Literal["check.quick"] = "check.quick"
     die: DieSize = Field(6, title="Dice")
     target: Number = Field(6, ge=0, le=100, title="Target")
-    help: list[DieSize] = Field([], max_length=10, title="Help")
+    help: list[DieSize] = Field([], max_length=10, title="Help", json_schema_extra=MINOR)
 
     def choices(self, table: Table) -> Choices:
         return {"die": {n: f"2d{n}" for n in DIE_SIZES}, "target": TARGETS, "help": {n: f"d{n}" for n in DIE_SIZES}}
@@ -85,7 +81,7 @@ class Check(Circumstances, action.Check):
         )
 
     def preview(self, table: Table) -> Preview:
-        return preview_attempt(table, self.attempt(table))
+        return self.attempt(table).preview(table)
 
     def run(self, table: Table) -> None:
         name = table.options.test(self.test).name
@@ -120,7 +116,7 @@ class Attack(Circumstances, CharacterAction):
         return standing(table, self.character).sheet.weapons.get(self.weapon) or Weapon(name="Fist")
 
     def attempt(self, table: Table) -> Attempt:
-        weapon, defender = self.wielded(table), table.character(self.target)
+        weapon, defender = self.wielded(table), opponent(table, self.target)
         melee = weapon.kind == MELEE
         return Attempt(
             roller=self.character,
@@ -137,9 +133,7 @@ class Attack(Circumstances, CharacterAction):
         attempt, weapon = self.attempt(table), self.wielded(table)
         known = f" ({attempt.target})" if table.gm or not attempt.target_hidden else ""
         aim = f"Target: their Melee die{known}" if weapon.kind == MELEE else f"Target 6, within {weapon.range} m"
-        damage = f"{weapon.rating}, {2 * weapon.rating} or {3 * weapon.rating} pips"
-        preview = preview_attempt(table, attempt, aim, damage, usual={n: f"Against d{n}" for n in DIE_SIZES})
-        return replace(preview, reach=weapon.range)
+        return replace(attempt.preview(table, aim, f"{count(weapon.rating, 'pip')} a tier"), reach=weapon.range)
 
     def run(self, table: Table) -> None:
         attempt, weapon = self.attempt(table), self.wielded(table)
@@ -177,21 +171,23 @@ class Aid(Circumstances, CharacterAction):
 
     def attempt(self, table: Table) -> Attempt:
         bearing = bearing_on(table, standing(table, self.character), self.test, self)
-        patient = self.patient(table).id
+        patient = self.patient(table)
         return Attempt(
-            roller=self.character, purpose="aid", test=self.test, bearing=bearing, target=AID_TARGET, other=patient
+            roller=self.character,
+            purpose="stabilise" if patient.sheet.dying else "treat",
+            test=self.test,
+            bearing=bearing,
+            target=AID_TARGET,
+            other=patient.id,
         )
 
     def preview(self, table: Table) -> Preview:
         effect = "Stops them dying" if self.patient(table).sheet.dying else "Erases a pip for each tier, once a scene"
-        return preview_attempt(table, self.attempt(table), effect)
+        return self.attempt(table).preview(table, effect)
 
     def run(self, table: Table) -> None:
-        attempt, helper, patient = (
-            self.attempt(table),
-            table.character(self.character),
-            table.change(self.patient(table)),
-        )
+        attempt, helper = self.attempt(table), table.character(self.character)
+        patient = table.change(self.patient(table))
         dying = patient.sheet.dying
         table.announce(helper, " tries to stabilise " if dying else " treats ", patient, f", against {AID_TARGET}")
         patient.sheet.treated |= not dying
@@ -213,11 +209,12 @@ class Help(CharacterAction):
         return {"target": {friend: table.character(friend).name for friend in friends}}
 
     def preview(self, table: Table) -> Preview:
+        opponent(table, self.target)
         cost = ["Uses your Action"] if table.fight else []
         return Preview(reasons=["Their next roll gains a die of your size in that skill or attribute", *cost])
 
     def run(self, table: Table) -> None:
-        helper, friend = standing(table, self.character), table.change(table.character(self.target))
+        helper, friend = standing(table, self.character), table.change(opponent(table, self.target))
         if helper.hidden:
             raise Refusal(f"Reveal {helper.name} first: everyone would see the extra die.")
         if helper.id in friend.sheet.helpers:

@@ -1,6 +1,7 @@
 """An attempt: a roll from the sheet, the point that may retry it, and what comes of it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -12,8 +13,10 @@ from app.rules.fields import Id, count
 from app.rules.form import Choices, Form
 from app.rules.log import numbers_of
 from app.systems.ladder.points import has_point, spend_point
-from app.systems.ladder.pools import TOP_TIER, Bearing, as_roll, preview_pool, say_verdict, sheet_pool
-from app.systems.ladder.sheet import Table, die_size
+from app.systems.ladder.pools import TARGETS, TOP_TIER, Bearing, as_roll, preview_sheet, say_verdict, sheet_pool
+from app.systems.ladder.sheet import DIE_SIZES, Table, die_size
+
+MELEE_TARGETS = {size: f"Against d{size}" for size in DIE_SIZES}
 
 
 class Retry(Form):
@@ -28,11 +31,26 @@ class Retry(Form):
         )
         return {"test": {key: f"{options.test(key).name} d{die_size(sheet.rank(key, options))}" for key in others}}
 
+    def pay(self, table: Table) -> None:
+        spend_point(table, table.character(self.character), f"to retry with {table.options.test(self.test).name}")
+
+
+def offer_retry(
+    table: Table, roller: str, first_try: str, take: Callable[[Retry], None], preview: Callable[[Retry], Preview]
+) -> Iterator[Offer]:
+    """One tap retries with the best of the other attributes."""
+    if has_point(table, table.character(roller)):
+        retry = Retry(character=roller, first_try=first_try).with_valid_choices(table)
+        if retry.test:
+            label = f"Spend a point: retry with {table.options.test(retry.test).name}"
+            locked = frozenset({"character", "first_try"})
+            yield Offer("retry", roller, label, take, waits=False, form=retry, locked=locked, preview=preview)
+
 
 class Attempt(Card):
     kind = "attempt"
 
-    purpose: Literal["check", "attack", "aid"] = "check"
+    purpose: Literal["check", "attack", "stabilise", "treat"] = "check"
     test: str
     bearing: Bearing
     target: int
@@ -51,8 +69,6 @@ class Attempt(Card):
         pool, reasons = sheet_pool(table, character, self.test, self.bearing)
         roll = as_roll(pool.roll(table.roll))
         table.say(numbers_of(character, "; ".join(reasons)), roll=roll, tone="quiet")
-        if character.sheet.helpers:
-            table.change(character).sheet.helpers = []
         aptitude = character.kind == "pc" and character.sheet.has_aptitude(self.test, table.options)
         tier = say_verdict(table, roll.kept, self.target, aptitude=aptitude, gm_only=self.result_hidden)
         # While the result is hidden the retry stays on offer, because its absence would tell of a success.
@@ -61,24 +77,23 @@ class Attempt(Card):
             self.damage = tier * self.rating
             table.say(f"Tier {tier} × rating {self.rating} = {count(self.damage, 'pip')}")
             self.land_unless_it_can_change(table)
-        elif tier and self.purpose == "aid":
-            self.give_aid(table, tier)
+        elif tier and self.purpose == "treat":
+            table.harm(table.character(self.other), -tier)
+        elif tier and self.purpose == "stabilise":
+            patient = table.change(table.character(self.other))
+            patient.sheet.stable = table.is_out(patient)
+            table.say(patient, " is stable.", tone="good")
+
+    def preview(self, table: Table, *more: str, test: str = "") -> Preview:
+        target = None if self.target_hidden and not table.gm else self.target
+        usual = MELEE_TARGETS if self.purpose == "attack" else TARGETS
+        preview = preview_sheet(table, table.character(self.roller), test or self.test, self.bearing, target, usual)
+        return replace(preview, reasons=[*preview.reasons, *more])
 
     def offers(self, table: Table) -> Iterator[Offer]:
-        roller = table.character(self.roller)
-        if self.may_retry and has_point(table, roller):
-            retry = Retry(character=roller.id, first_try=self.test).with_valid_choices(table)
-            if retry.test:
-                yield Offer(
-                    "retry",
-                    roller.id,
-                    f"Spend a point: retry with {table.options.test(retry.test).name}",
-                    partial(self.retry, table),
-                    waits=False,
-                    form=retry,
-                    locked=frozenset({"character", "first_try"}),
-                    preview=partial(self.preview_retry, table),
-                )
+        if self.may_retry:
+            take = partial(self.retry, table)
+            yield from offer_retry(table, self.roller, self.test, take, lambda to: self.preview(table, test=to.test))
         if self.damage:
             yield Offer("take", self.other, f"Take {count(self.damage, 'pip')}", partial(self.land, table))
             yield from self.changes_to_the_hit(table)
@@ -91,12 +106,8 @@ class Attempt(Card):
             label = f"Spend a point: deal {count(most, 'pip')}"
             yield Offer("maximise", self.roller, label, partial(self.maximise, table), waits=False)
 
-    def preview_retry(self, table: Table, retry: Retry) -> Preview:
-        pool, reasons = sheet_pool(table, table.character(self.roller), retry.test, self.bearing)
-        return preview_pool(pool, reasons, None if self.target_hidden and not table.gm else self.target)
-
     def retry(self, table: Table, retry: Retry) -> None:
-        spend_point(table, table.character(self.roller), f"to retry with {table.options.test(retry.test).name}")
+        retry.pay(table)
         self.test, self.may_retry = retry.test, False
         self.roll(table)
 
@@ -116,11 +127,3 @@ class Attempt(Card):
     def land(self, table: Table) -> None:
         table.harm(table.character(self.other), self.damage)
         self.damage = 0
-
-    def give_aid(self, table: Table, tier: int) -> None:
-        patient = table.change(table.character(self.other))
-        if patient.sheet.dying:
-            patient.sheet.stable = True
-            table.say(patient, " is stable.", tone="good")
-        else:
-            table.harm(patient, -tier)

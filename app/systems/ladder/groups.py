@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -11,20 +11,38 @@ from app.dice.roll import Die
 from app.rules.action import Action, Preview
 from app.rules.card import Card, Offer
 from app.rules.fields import Id, Model, Number, Phrase
-from app.rules.form import Choices, Form
-from app.rules.log import names, numbers_of
+from app.rules.form import MINOR, Choices, Form
+from app.rules.log import Secret, names, numbers_of
 from app.rules.refusal import Refusal
+from app.systems.ladder.attempts import Retry, offer_retry
 from app.systems.ladder.pools import (
     TARGETS,
+    Bearing,
     Circumstances,
     as_roll,
     bearing_on,
     is_fumble,
-    preview_pool,
+    preview_sheet,
     say_verdict,
     sheet_pool,
+    tier,
+    use_up_help,
 )
 from app.systems.ladder.sheet import Table
+
+
+class Hand(Model):
+    """The two dice that a member has kept."""
+
+    dice: list[Die]
+    test: str
+    bearing: Bearing
+    retried: bool
+    swapped: bool = False
+
+    @property
+    def faces(self) -> list[int]:
+        return [die.face for die in self.dice]
 
 
 class Swap(Model):
@@ -36,11 +54,18 @@ class Swap(Model):
 
 
 class Proposal(Form):
-    on_offer: dict[str, str]
+    verb: ClassVar[str] = "Offer it"
+
+    on_offer: list[str]
     swap: Phrase = Field("", title="Swap")
 
     def choices(self, table: Table) -> Choices:
-        return {"swap": self.on_offer}
+        return {"swap": {label: label for label in self.on_offer}}
+
+
+def worth(faces: list[int]) -> tuple[int, bool]:
+    """Of two equal totals, a fumble is the lower."""
+    return sum(faces), not is_fumble(faces)
 
 
 class Group(Card):
@@ -48,66 +73,78 @@ class Group(Card):
 
     test: str
     target: int
-    kept: dict[str, list[Die]]
-    """Each member's two dice, once they have rolled."""
+    target_hidden: bool
+    members: list[str]
+    hands: dict[str, Hand] = {}
     proposed: dict[str, Swap] = {}
     """By giver."""
-    swapped: list[str] = []
     closed: bool = False
 
-    def faces(self, member: str) -> list[int]:
-        return [die.face for die in self.kept[member]]
-
     def offers(self, table: Table) -> Iterator[Offer]:
-        members = [member for member in self.kept if table.has(member)]
+        members = [member for member in self.members if table.has(member)]
         if self.closed or not members or self.test not in table.options.tests():
             return
-        if to_roll := [member for member in members if not self.kept[member]]:
+        if to_roll := [member for member in members if member not in self.hands]:
             label = f"Roll {table.options.test(self.test).name}"
             for member in to_roll:
-                roll, preview = partial(self.roll, table, member), partial(self.preview, table, member)
+                roll, preview = partial(self.first_roll, table, member), partial(self.preview_roll, table, member)
                 yield Offer("roll", member, label, roll, form=Circumstances(), preview=preview)
             return
-        for swap in self.proposed.values():
-            give, get = self.faces(swap.taker)[swap.takes], self.faces(swap.giver)[swap.gives]
-            label = f"Swap my {give} for {table.character(swap.giver).name}'s {get}"
-            yield Offer(f"accept:{swap.giver}", swap.taker, label, partial(self.accept, table, swap))
-            yield Offer(f"decline:{swap.giver}", swap.taker, "Keep my dice", partial(self.decline, table, swap))
-        free = [member for member in members if member not in self.swapped]
-        for member in free:
-            if member not in self.proposed and (swaps := self.swaps(table, member, free)):
-                best = next(iter(swaps))
-                form = Proposal(on_offer={label: label for label in swaps}, swap=best)
-                propose = partial(self.propose, table, swaps)
-                yield Offer("swap", member, best, propose, waits=False, form=form, locked=frozenset({"on_offer"}))
-        lowest = min(sum(self.faces(member)) for member in members)
-        yield Offer("close", None, f"Close it: the lowest is {lowest}", partial(self.close, table, members))
+        hands = {member: self.hands[member] for member in members}
+        yield from self.swap_offers(table, hands)
+        take, preview_retry = partial(self.retry, table), partial(self.preview_retry, table)
+        for member, hand in hands.items():
+            # Against a hidden target the retry is always on offer, because its absence would tell of a success.
+            if not (hand.retried or hand.swapped) and (self.target_hidden or not tier(hand.faces, self.target)):
+                yield from offer_retry(table, member, self.test, take, preview_retry)
+        lowest = min(hands, key=lambda member: worth(hands[member].faces))
+        label = f"Close it: the lowest is {sum(hands[lowest].faces)}"
+        yield Offer("close", None, label, partial(self.close, table, hands, lowest))
 
-    def swaps(self, table: Table, giver: str, free: list[str]) -> dict[str, Swap]:
-        """By label, starting with the swap that leaves the group's lowest total highest."""
-        found = []
-        for taker, gives, takes in product(free, (0, 1), (0, 1)):
-            give, get = self.faces(giver)[gives], self.faces(taker)[takes]
-            if taker != giver and give != get:
-                moved = {giver: get - give, taker: give - get}
-                lowest = min(
-                    sum(self.faces(member)) + moved.get(member, 0) for member in self.kept if self.kept[member]
-                )
-                label = f"Offer my {give} for {table.character(taker).name}'s {get}"
-                found.append((lowest, label, Swap(giver=giver, gives=gives, taker=taker, takes=takes)))
-        return {label: swap for _, label, swap in sorted(found, key=lambda one: -one[0])}
+    # Rolling.
 
-    def preview(self, table: Table, member: str, given: Circumstances) -> Preview:
+    def preview(self, table: Table, member: str, test: str, bearing: Bearing) -> Preview:
+        target = None if self.target_hidden and not table.gm else self.target
+        return preview_sheet(table, table.character(member), test, bearing, target)
+
+    def preview_roll(self, table: Table, member: str, given: Circumstances) -> Preview:
+        return self.preview(table, member, self.test, bearing_on(table, table.character(member), self.test, given))
+
+    def preview_retry(self, table: Table, retry: Retry) -> Preview:
+        return self.preview(table, retry.character, retry.test, self.hands[retry.character].bearing)
+
+    def roll(self, table: Table, member: str, test: str, bearing: Bearing) -> None:
         character = table.character(member)
-        pool, reasons = sheet_pool(table, character, self.test, bearing_on(table, character, self.test, given))
-        return preview_pool(pool, reasons, self.target)
-
-    def roll(self, table: Table, member: str, given: Circumstances) -> None:
-        character = table.change(table.character(member))
-        pool, reasons = sheet_pool(table, character, self.test, bearing_on(table, character, self.test, given))
+        pool, reasons = sheet_pool(table, character, test, bearing)
         dice = pool.roll(table.roll)
-        self.kept[member], character.sheet.helpers = [die for die in dice if die.kept], []
+        kept = [die for die in dice if die.kept]
+        self.hands[member] = Hand(dice=kept, test=test, bearing=bearing, retried=member in self.hands)
         table.say(character, numbers_of(character, f" ({'; '.join(reasons)})"), roll=as_roll(dice), tone="quiet")
+
+    def first_roll(self, table: Table, member: str, given: Circumstances) -> None:
+        character = table.character(member)
+        self.roll(table, member, self.test, bearing_on(table, character, self.test, given))
+        use_up_help(table, character)
+
+    def retry(self, table: Table, retry: Retry) -> None:
+        retry.pay(table)
+        self.roll(table, retry.character, retry.test, self.hands[retry.character].bearing)
+        self.withdraw(retry.character)
+
+    # Swapping.
+
+    def swap_offers(self, table: Table, hands: dict[str, Hand]) -> Iterator[Offer]:
+        proposed = {giver: swap for giver, swap in self.proposed.items() if giver in hands and swap.taker in hands}
+        for giver, swap in proposed.items():
+            give, get = hands[swap.taker].faces[swap.takes], hands[giver].faces[swap.gives]
+            label = f"Swap my {give} for {table.character(giver).name}'s {get}"
+            yield Offer(f"accept:{giver}", swap.taker, label, partial(self.accept, table, swap))
+            yield Offer(f"decline:{giver}", swap.taker, "Keep my dice", partial(self.decline, table, swap))
+        for member, hand in hands.items():
+            if not hand.swapped and member not in proposed and (swaps := swaps_for(table, member, hands)):
+                form = Proposal(on_offer=list(swaps), swap=next(iter(swaps)))
+                propose = partial(self.propose, table, swaps)
+                yield Offer("swap", member, form.swap, propose, waits=False, form=form, locked=frozenset({"on_offer"}))
 
     def propose(self, table: Table, swaps: dict[str, Swap], proposal: Proposal) -> None:
         swap = swaps[proposal.swap]
@@ -119,21 +156,44 @@ class Group(Card):
         table.say(table.character(swap.taker), " declines.", tone="quiet")
 
     def accept(self, table: Table, swap: Swap) -> None:
-        ours, theirs = self.kept[swap.giver], self.kept[swap.taker]
+        ours, theirs = self.hands[swap.giver].dice, self.hands[swap.taker].dice
         ours[swap.gives], theirs[swap.takes] = theirs[swap.takes], ours[swap.gives]
-        self.swapped += [swap.giver, swap.taker]
-        self.proposed = {g: other for g, other in self.proposed.items() if not {g, other.taker} & set(self.swapped)}
-        for member in (swap.giver, swap.taker):
-            table.say(table.character(member), " after the swap", roll=as_roll(list(self.kept[member])), tone="quiet")
+        for member, dice in ((swap.giver, ours), (swap.taker, theirs)):
+            self.hands[member].swapped = True
+            self.withdraw(member)
+            table.say(table.character(member), " after the swap", roll=as_roll(list(dice)), tone="quiet")
 
-    def close(self, table: Table, members: list[str]) -> None:
+    def withdraw(self, member: str) -> None:
+        """Nobody is held to a swap once the dice in it have changed."""
+        self.proposed = {giver: swap for giver, swap in self.proposed.items() if member not in (giver, swap.taker)}
+
+    def close(self, table: Table, hands: dict[str, Hand], lowest: str) -> None:
         self.closed = True
-        lowest = min(members, key=lambda member: (sum(self.faces(member)), not is_fumble(self.faces(member))))
-        for member in members:
-            if member != lowest and is_fumble(self.faces(member)):
+        for member, hand in hands.items():
+            if member != lowest and is_fumble(hand.faces):
                 table.say(table.character(member), " fumbles.", tone="bad")
-        faces = self.faces(lowest)
-        say_verdict(table, faces, self.target, table.character(lowest), f"'s {sum(faces)} stands: ")
+        character, hand = table.character(lowest), hands[lowest]
+        aptitude = character.kind == "pc" and character.sheet.has_aptitude(hand.test, table.options)
+        stands = f"'s {sum(hand.faces)} stands"
+        if self.target_hidden:
+            table.say(character, stands, ".")
+        lead = () if self.target_hidden else (character, stands, ": ")
+        say_verdict(table, hand.faces, self.target, *lead, aptitude=aptitude, gm_only=self.target_hidden)
+
+
+def swaps_for(table: Table, giver: str, hands: dict[str, Hand]) -> dict[str, Swap]:
+    """By label, starting with the swap that leaves the group's lowest totals highest."""
+    found = []
+    takers = [member for member, hand in hands.items() if member != giver and not hand.swapped]
+    for taker, gives, takes in product(takers, (0, 1), (0, 1)):
+        after = {member: hand.faces for member, hand in hands.items()}
+        give, get = after[giver][gives], after[taker][takes]
+        if give != get:
+            after[giver][gives], after[taker][takes] = get, give
+            label = f"Offer my {give} for {table.character(taker).name}'s {get}"
+            swap = Swap(giver=giver, gives=gives, taker=taker, takes=takes)
+            found.append((sorted(map(worth, after.values())), label, swap))
+    return {label: swap for _, label, swap in sorted(found, key=lambda one: one[0], reverse=True)}
 
 
 class GroupCheck(Action):
@@ -145,6 +205,7 @@ class GroupCheck(Action):
     characters: list[Id] | None = Field(None, max_length=12, title="Who")
     test: Id = Field("", title="Roll")
     difficulty: Number = Field(6, ge=0, le=100, title="Target")
+    hidden_difficulty: bool = Field(False, title="Keep the target and the result to myself", json_schema_extra=MINOR)
 
     def choices(self, table: Table) -> Choices:
         seen = {character.id: character.name for character in table.characters() if not character.hidden}
@@ -155,8 +216,11 @@ class GroupCheck(Action):
         return self.model_copy(update={"characters": party}) if self.characters is None else self
 
     def run(self, table: Table) -> None:
-        group = [table.character(member) for member in dict.fromkeys(self.with_defaults(table).characters or ())]
-        if len(group) < 2:
+        members = list(dict.fromkeys(self.with_defaults(table).characters or ()))
+        if len(members) < 2:
             raise Refusal("A group check needs at least two characters.", field="characters")
-        table.announce(f"Group {table.options.test(self.test).name} against {self.difficulty}: ", names(group))
-        table.open(Group(test=self.test, target=self.difficulty, kept={member.id: [] for member in group}))
+        hidden, against = self.hidden_difficulty, f" against {self.difficulty}"
+        group = names([table.character(member) for member in members])
+        title = f"Group {table.options.test(self.test).name}"
+        table.announce(title, Secret(f"{against} (hidden)") if hidden else against, ": ", group)
+        table.open(Group(test=self.test, target=self.difficulty, target_hidden=hidden, members=members))

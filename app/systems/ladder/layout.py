@@ -48,12 +48,12 @@ def sections(character: Character, setting: Setting) -> dict[str, Section]:
 
     left = None if setting.tally is None else points(setting)
     return {
-        "identity": Section(concept=sheet.concept),
         "track": Section(pips=sheet.pips, circles=CIRCLES, state=state_words(sheet)),
         "points": Section(name=options.points_name, left=left, most=POINTS, helped=len(sheet.helpers)),
         "weapons": Section(weapons=sheet.weapons, melee=die_size(sheet.rank(MELEE, options))),
         "skills": Section(rungs=[rung(key) for key in options.skills], ranks=SKILL_CHOICES),
         "attributes": Section(rungs=[rung(key) for key in options.attributes], ranks=ATTRIBUTE_CHOICES),
+        "identity": Section(concept=sheet.concept),
         "notes": Section(notes=sheet.notes),
     }
 
@@ -61,13 +61,17 @@ def sections(character: Character, setting: Setting) -> dict[str, Section]:
 def builder(sheet: Sheet, options: Options) -> list[Step]:
     attributes = sum(sheet.rank(key, options) - AVERAGE for key in options.attributes)
     skills = sum(sheet.rank(key, options) for key in options.skills)
+    past = [options.test(key).name for key in options.attributes if not 0 <= sheet.rank(key, options) <= TOP]
     return [
         Step("Who", "One line says enough.", ["identity"]),
         Step(
             "Attributes",
             "Raw talent, starting at Average. Each step up is a bigger die; a step down gives one back.",
             ["attributes"],
-            [Budget.of("steps", attributes, options.attribute_steps)],
+            [
+                Budget.of("steps", attributes, options.attribute_steps),
+                *(Budget(f"{name} is past the end of the ladder", met=False, over=True) for name in past),
+            ],
         ),
         Step(
             "Skills",

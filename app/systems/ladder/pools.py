@@ -1,7 +1,7 @@
 """Two dice of one size, more for Advantage, Disadvantage and Help; and what the kept two come to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
@@ -11,9 +11,9 @@ from app.dice.pool import Pool
 from app.dice.roll import Die, Roll
 from app.rules.action import Preview
 from app.rules.fields import Number, count
-from app.rules.form import Form
+from app.rules.form import MINOR, Form
 from app.rules.log import Span
-from app.systems.ladder.sheet import ATTRIBUTE_RANKS, SKILL_RANKS, TOP, Character, Table, die_size
+from app.systems.ladder.sheet import ATTRIBUTE_RANKS, DIE_SIZES, SKILL_RANKS, TOP, Character, Table, die_size
 
 TARGETS = {6: "6 Routine", 8: "8 Difficult", 10: "10 Exceptional", 12: "12 Perilous", 14: "14 Unfathomable"}
 TOP_TIER = 3
@@ -76,8 +76,8 @@ def rank_name(rank: int, skill: bool) -> str:
 
 
 class Circumstances(Form):
-    advantage: Number = Field(0, ge=0, le=10, title="Advantage")
-    disadvantage: Number = Field(0, ge=0, le=10, title="Disadvantage")
+    advantage: Number = Field(0, ge=0, le=10, title="Advantage", json_schema_extra=MINOR)
+    disadvantage: Number = Field(0, ge=0, le=10, title="Disadvantage", json_schema_extra=MINOR)
 
 
 @dataclass(frozen=True)
@@ -87,16 +87,28 @@ class Bearing:
     advantage: int
     disadvantage: int
     helping: tuple[int, ...]
+    npcs_helping: tuple[int, ...]
+    """Players learn the size of these dice only when they are rolled."""
     reasons: tuple[str, ...]
 
 
 def bearing_on(table: Table, character: Character, test: str, given: Circumstances, cover: bool = False) -> Bearing:
     reasons = [f"{n} {name}" for name, n in (("Advantage", given.advantage), ("Disadvantage", given.disadvantage)) if n]
     helpers = [table.character(helper) for helper in character.sheet.helpers if table.has(helper)]
-    helping = {helper.id: die_size(helper.sheet.rank(test, table.options)) for helper in helpers if not helper.hidden}
-    reasons += [f"{table.character(helper).name} helps: d{size}" for helper, size in helping.items()]
+    pcs: list[int] = []
+    npcs: list[int] = []
+    for helper in helpers:
+        if not helper.hidden and not table.is_out(helper):
+            size = die_size(helper.sheet.rank(test, table.options))
+            (pcs if helper.kind == "pc" else npcs).append(size)
+            reasons.append(f"{helper.name} helps" + (f": d{size}" if helper.kind == "pc" else ""))
     reasons += ["Cover: 1 Disadvantage"] * cover
-    return Bearing(given.advantage, given.disadvantage + cover, tuple(helping.values()), tuple(reasons))
+    return Bearing(given.advantage, given.disadvantage + cover, tuple(pcs), tuple(npcs), tuple(reasons))
+
+
+def use_up_help(table: Table, character: Character) -> None:
+    if character.sheet.helpers:
+        table.change(character).sheet.helpers = []
 
 
 def sheet_pool(table: Table, character: Character, test: str, bearing: Bearing) -> tuple[Pool, list[str]]:
@@ -108,5 +120,20 @@ def sheet_pool(table: Table, character: Character, test: str, bearing: Bearing) 
         reasons.append(f"{count(above or below, 'step')} past the ladder")
     wounded = sheet.penalty == "everything" or (sheet.penalty == "physical actions" and tested.physical)
     reasons += ["Wounded: 1 Disadvantage"] * wounded
-    pool = make_pool(die_size(rank), bearing.advantage + above, bearing.disadvantage + below + wounded, bearing.helping)
+    advantage, disadvantage = bearing.advantage + above, bearing.disadvantage + below + wounded
+    pool = make_pool(die_size(rank), advantage, disadvantage, bearing.helping + bearing.npcs_helping)
     return pool, [*reasons, *bearing.reasons]
+
+
+def preview_sheet(
+    table: Table, character: Character, test: str, bearing: Bearing, target: int | None, usual: dict[int, str] = TARGETS
+) -> Preview:
+    pool, reasons = sheet_pool(table, character, test, bearing)
+    if table.gm or not bearing.npcs_helping:
+        return preview_pool(pool, reasons, target, usual)
+
+    def helped_by(size: int) -> Pool:
+        return sheet_pool(table, character, test, replace(bearing, npcs_helping=(size,) * len(bearing.npcs_helping)))[0]
+
+    odds = {} if target is None else {f"Helped by d{size}": chance(helped_by(size), target) for size in DIE_SIZES}
+    return Preview(pool.sides[:2], reasons, odds=odds)

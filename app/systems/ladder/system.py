@@ -79,6 +79,9 @@ class Ladder(System[Sheet, Options]):
     def clock_started(self, table: Table, clock: Clock) -> None:
         if clock == "session":
             table.say(f"Every player has {points.POINTS} {table.options.points_name}.", tone="quiet")
+        elif clock == "scene":
+            # What was used up between two scenes does not count against the new one.
+            self.clock_ended(table, clock)
 
     def clock_ended(self, table: Table, clock: Clock) -> None:
         if clock == "session":

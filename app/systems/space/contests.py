@@ -13,6 +13,7 @@ from app.rules.card import Card, Offer
 from app.rules.fields import Id, count
 from app.rules.form import Choices
 from app.rules.log import numbers_of
+from app.rules.targets import opponent
 from app.systems.space.pools import Approach, Pool, chance_to_win, roll_pool
 from app.systems.space.sheet import STATS, Character, Table
 
@@ -35,19 +36,19 @@ class Contest(Card):
 
     pool: Pool
     test: str
-    opponent: str
+    target: str
     wounding: bool
     decided: bool = False
 
     def offers(self, table: Table) -> Iterator[Offer]:
-        if not self.decided:
-            table.character(self.roller)
+        # Somebody else's blow may have put the target out in the meantime.
+        if not self.decided and table.has(self.roller) and not table.is_out(table.character(self.target)):
             yield Offer(
                 "defend",
-                table.character(self.opponent).id,
+                self.target,
                 f"{'Defend' if self.wounding else 'Oppose'} with {STATS[self.test]}",
                 partial(self.decide, table),
-                form=Approach(character=self.opponent, test=self.test),
+                form=Approach(character=self.target, test=self.test),
                 locked=frozenset({"character"}),
                 preview=partial(self.preview, table),
             )
@@ -63,22 +64,22 @@ class Contest(Card):
         return Preview.against([6] * mine.dice, mine.reasons, chance, theirs, USUAL_POOLS, goal)
 
     def decide(self, table: Table, approach: Approach) -> None:
-        challenger, opponent = table.character(self.roller), table.character(self.opponent)
+        challenger, defender = table.character(self.roller), table.character(self.target)
         defence = approach.pool(table, defending=self.wounding)
         for attempt in count_up(1):
-            ours, theirs = throw(table, challenger, self.pool), throw(table, opponent, defence)
+            ours, theirs = throw(table, challenger, self.pool), throw(table, defender, defence)
             if ours != theirs or (attempt == 2 and not until_decided(table, self.wounding)):
                 break
             table.say("A tie: both roll again.", tone="quiet")
         self.decided = True
-        table.exchange(challenger, opponent)
+        table.exchange(challenger, defender)
         won = ours > theirs
         outcome = {"success": won, "net": ours}
         if not self.wounding:
-            table.say(challenger if won else opponent, " wins.", outcome=outcome, tone="good" if won else "bad")
+            table.say(challenger if won else defender, " wins.", outcome=outcome, tone="good" if won else "bad")
         elif won:
             table.say("Hit", outcome=outcome, tone="good")
-            table.harm(opponent, 1)
+            table.harm(defender, 1)
         else:
             table.say("A second tie: no wound" if ours == theirs else "No wound", outcome=outcome, tone="bad")
 
@@ -106,7 +107,7 @@ class Challenge(Approach, CharacterAction):
 
     def preview(self, table: Table) -> Preview:
         standing(table, self.character)
-        mine, target = self.pool(table), table.character(self.target)
+        mine, target = self.pool(table), opponent(table, self.target)
         reasons = [*mine.reasons, f"Suits {METHODS[self.test]}"] if self.wounding else list(mine.reasons)
         theirs = None
         if table.knows(target):
@@ -117,9 +118,9 @@ class Challenge(Approach, CharacterAction):
         return Preview.against([6] * mine.dice, reasons, chance, theirs, USUAL_POOLS, goal)
 
     def run(self, table: Table) -> None:
-        character, target, pool = standing(table, self.character), table.character(self.target), self.pool(table)
+        character, target, pool = standing(table, self.character), opponent(table, self.target), self.pool(table)
         table.announce(character, " attacks " if self.wounding else " takes on ", target, f" with {pool.stat}")
-        table.open(Contest(roller=character.id, pool=pool, test=self.test, opponent=target.id, wounding=self.wounding))
+        table.open(Contest(roller=character.id, pool=pool, test=self.test, target=target.id, wounding=self.wounding))
 
 
 class Attack(Challenge):

@@ -41,7 +41,6 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
         for stat, name in STATS.items()
     ]
     return {
-        "identity": Section(species=sheet.species, concept=sheet.concept),
         "wounds": Section(
             wounds=sheet.wounds,
             limit=sheet.wound_limit,
@@ -50,9 +49,10 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
             final_wound=sheet.final_wound if gm and npc else None,
         ),
         "stats": Section(stats=stats, most=6 if gm else 3, blank=npc),
-        "actions": Section(study=sheet.study),
+        "actions": Section(study=sheet.study, gm=gm),
         "specializations": Section(known=sheet.specializations),
         "quirks": Section(quirks=sheet.quirks, gm=gm, kinds=QUIRK_KINDS, stats=STATS, presets=PRESET_ITEMS),
+        "identity": Section(species=sheet.species, concept=sheet.concept),
         "notes": Section(notes=sheet.notes),
     }
 
@@ -88,6 +88,7 @@ def builder(sheet: Sheet) -> list[Step]:
 def briefing(party: Iterable[Character], options: Options) -> str:
     ties = "until it is decided" if options.attacks_until_decided else "once; a second tie means no wound"
     stacking = "each" if options.specializations_stack else "one"
+    floor = ", down to one die" if options.at_least_one_die else ""
     lines = [
         "We are playing S.P.A.C.E., a light role-playing game for any genre.",
         "",
@@ -99,7 +100,7 @@ def briefing(party: Iterable[Character], options: Options) -> str:
         " Falling short with at least one is a partial success.",
         "- In a contest both sides roll and the most successes win; ties are rolled again.",
         f"- An attack is a contest in which the defender takes a wound on losing. A tie is rerolled {ties}.",
-        "- Each wound takes a die off defence. Three put a character out of the scene, but do not kill.",
+        f"- Each wound takes a die off defence{floor}. Three put a character out of the scene, but do not kill.",
         "- Healing an ally has a difficulty equal to their wounds, with one try per wound per scene.",
         "- Quirks bend the rules but never add dice. NPCs need few stats. Two or three exchanges make a good fight.",
         "",

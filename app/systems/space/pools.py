@@ -10,7 +10,7 @@ from pydantic import Field
 
 from app.dice.roll import Die, Mark, Roll, Roller
 from app.rules.fields import Id, count
-from app.rules.form import Choices, Form
+from app.rules.form import MINOR, Choices, Form
 from app.systems.space.sheet import STATS, Table
 
 MARKS: dict[int, Mark] = {1: "success", 0: "", -1: "cancel"}
@@ -62,9 +62,9 @@ class Approach(Form):
 
     character: Id
     test: Id = Field("athletics", title="Stat")
-    quirk: Id = Field("", title="Quirk")
-    specializations: list[Id] = Field([], max_length=12, title="Specialization")
-    studied: bool = Field(False, title="Studied")
+    quirk: Id = Field("", title="Quirk", json_schema_extra=MINOR)
+    specializations: list[Id] = Field([], max_length=12, title="Specialization", json_schema_extra=MINOR)
+    studied: bool = Field(False, title="Studied", json_schema_extra=MINOR)
 
     def choices(self, table: Table) -> Choices:
         sheet = table.character(self.character).sheet

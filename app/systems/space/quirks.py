@@ -10,7 +10,6 @@ from app.rules.action import CharacterAction, Preview
 from app.rules.card import Card, Offer
 from app.rules.fields import Id, Phrase
 from app.rules.form import Choices
-from app.rules.log import numbers_of
 from app.rules.refusal import Forbidden, NotFound, Refusal
 from app.systems.space.sheet import Character, Quirk, Sheet, Table
 
@@ -74,7 +73,8 @@ class OnQuirk(CharacterAction):
         return f"{character.name}: {self.find(character).name or 'quirk'}"
 
     def preview(self, table: Table) -> Preview:
-        return Preview(reasons=[self.find(table.character(self.character)).text])
+        quirk = self.find(table.character(self.character))
+        return Preview(reasons=[words for words in (quirk.text, quirk.rule) if words])
 
 
 class Approve(OnQuirk):
@@ -133,6 +133,7 @@ class Use(OnQuirk):
             table.open(Question())
             return
         table.announce(character, f" uses {quirk.name}")
-        table.say(numbers_of(character, quirk.text), tone="quiet")
+        if quirk.text:
+            table.say(quirk.text, tone="quiet", gm_only=character.kind != "pc")
         if quirk.kind == "minor_success":
             table.say("An automatic minor success", outcome={"success": True, "net": 1}, tone="good")

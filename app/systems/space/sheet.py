@@ -56,6 +56,15 @@ class Quirk(Model):
     def resets_with(self) -> table.Clock:
         return self.per if self.kind in ("limited", "question") else "scene"
 
+    @property
+    def rule(self) -> str:
+        """What Tablekeep does with the quirk, whatever its text says."""
+        if self.kind == "swap":
+            return f"{STATS[self.use]} in place of {STATS.get(self.instead_of, 'any stat')}"
+        if self.kind == "limited":
+            return f"Once per {self.per}"
+        return QUIRK_KINDS[self.kind] + (f", once per {self.per}" if self.kind == "question" else "")
+
 
 class Wound(Model):
     treated: bool = False

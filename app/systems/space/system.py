@@ -70,9 +70,13 @@ class Space(System[Sheet, Options]):
         quirks.review_quirks(before, after, table.gm)
         del after.wounds[after.wound_limit :]
 
+    def clock_started(self, table: Table, clock: Clock) -> None:
+        # What was used up between two scenes does not count against the new one.
+        self.clock_ended(table, clock)
+
     def clock_ended(self, table: Table, clock: Clock) -> None:
         for character in table.characters():
-            sheet, resets = table.change(character).sheet, []
+            sheet, npc, resets = table.change(character).sheet, character.kind != "pc", []
             for quirk in sheet.quirks.values():
                 if quirk.used and quirk.resets_with == clock:
                     quirk.used = False
@@ -85,4 +89,4 @@ class Space(System[Sheet, Options]):
                 resets.append(f"the study of {sheet.study} ends")
                 sheet.study = ""
             if resets:
-                table.say(character, ": ", "; ".join(resets), ".", tone="quiet", gm_only=character.kind != "pc")
+                table.say(character, ": ", "; ".join(dict.fromkeys(resets)), ".", tone="quiet", gm_only=npc)
