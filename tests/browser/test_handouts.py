@@ -1,22 +1,14 @@
 """Notes, handouts, portraits, character files, printing and the safety card, through the real pages."""
 
 import json
-from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsers import LAPTOP, confirm_tray, live, press, shoot, tab, tray
+from tests.support.looks import inspect
 from tests.support.pictures import is_upright, phone_photo
 
-AXE = (Path(__file__).parents[1] / "vendor" / "axe.min.js").read_text("utf-8")
 PHOTO = {"name": "竜の巣.jpg", "mimeType": "image/jpeg", "buffer": phone_photo(size=(600, 700))}
-
-
-def expect_accessible(page, parts):
-    page.evaluate(AXE)
-    found = page.evaluate("parts => axe.run(parts)", parts)["violations"]
-    assert [(one["id"], one["nodes"][0]["html"]) for one in found] == []
 
 
 def choose(page, within, button, file):
@@ -40,11 +32,10 @@ def give_character(gm, player, name):
     return character
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_a_handout_with_a_photo_pops_up_for_the_chosen_and_leaves_when_withdrawn(people, server, theme):
+def test_a_handout_with_a_photo_pops_up_for_the_chosen_and_leaves_when_withdrawn(people, server):
     client = server.account().found("ladder")
-    gm = people.gm(client, color_scheme=theme)
-    ada, bo = people.player(client, "Ярослава", color_scheme=theme), people.player(client, "Bo", LAPTOP)
+    gm = people.gm(client)
+    ada, bo = people.player(client, "Ярослава"), people.player(client, "Bo", LAPTOP)
     press(gm.locator(".desk-tabs"), "Notes")
     press(gm, "Note or handout")
     tray(gm).get_by_label("Title").fill("The captain's letter")
@@ -54,11 +45,10 @@ def test_a_handout_with_a_photo_pops_up_for_the_chosen_and_leaves_when_withdrawn
     gm.keyboard.insert_text("Come **alone**, and fly this flag.\n\n| Cargo | Tons |\n|---|--:|\n| نور | 12 |")
     choose(gm, note, "Add a picture", PHOTO)
     expect_loaded(note.get_by_alt_text("竜の巣"))
-    shoot(gm, f"note-{theme}")
     press(note, "Show")
     tray(gm).get_by_label("Ярослава").check()
     expect(tray(gm)).to_contain_text("It pops up for Ярослава")
-    shoot(gm, f"note-show-{theme}")
+    shoot(gm, "note-show")
     confirm_tray(gm)
 
     handout = ada.locator("#handout")
@@ -67,9 +57,7 @@ def test_a_handout_with_a_photo_pops_up_for_the_chosen_and_leaves_when_withdrawn
     address = handout.locator("img").get_attribute("src")
     assert is_upright(client.request("GET", address).content)
     expect(note.locator("summary").first).to_contain_text("Shown to Ярослава")
-    shoot(ada, f"handout-{theme}")
-    expect_accessible(ada, "#handout")
-    expect_accessible(gm, "#notes")
+    assert not inspect(ada, "handout") + inspect(gm, "note")
     assert "captain" not in bo.content()
 
     press(note, "Withdraw")
@@ -94,7 +82,7 @@ def test_a_handout_leaves_typing_alone_and_waits_for_whoever_was_offline(people,
     expect(handout.get_by_text("Trust nobody.")).to_be_hidden()
     ada.keyboard.type("ok")
     expect(text).to_have_value("I suspect the cook")
-    shoot(ada, "handout-brief")
+    assert not inspect(ada, "handout-brief")
     press(handout, "Read")
     expect(handout.get_by_text("Trust nobody.")).to_be_visible()
     ada.keyboard.press("Escape")
@@ -178,7 +166,7 @@ def test_a_character_and_its_portrait_move_to_another_table_by_file(people, serv
     shoot(bo, "load-refused")
     choose(bo, bo, "Load a character from a file", saved)
     expect(bo.locator("#panel-dialog")).to_contain_text("Precognition starts as if newly added")
-    shoot(bo, "load-changes")
+    assert not inspect(bo, "load-changes")
     press(bo.locator("#panel-dialog"), "Close")
     expect(bo.locator(".sheet-head").get_by_label("Name")).to_have_value("نور")
     expect_loaded(bo.locator("#sheet .avatar img"))
@@ -196,31 +184,27 @@ def test_a_printed_page_has_the_whole_sheet_and_nothing_else(people, server):
     press(gm, "Print")
     expect(gm.locator("body")).to_have_attribute("data-printed", "yes")
     gm.emulate_media(media="print")
-    expect(gm.get_by_role("button", name="Roll Stealth")).to_be_visible()
+    expect(gm.locator("#sheet .rollable", has_text="Stealth")).to_be_visible()
     for elsewhere in (".bar", "#log", "#roster", ".gm-notes"):
         expect(gm.locator(elsewhere)).to_be_hidden()
     expect(gm.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
     assert gm.locator("#sheet .section.notes textarea").evaluate("box => box.scrollHeight <= box.clientHeight + 1")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_safety_card_pauses_every_screen_until_the_gm_resumes(people, server, theme):
+def test_the_safety_card_pauses_every_screen_until_the_gm_resumes(people, server):
     client = server.account().found("d20")
-    gm, ada = people.gm(client, color_scheme=theme), people.player(client, "Ada", color_scheme=theme)
-    give_character(client, "Ada", "Vex")
+    gm, ada = people.gm(client), people.player(client, "Ada")
     press(ada, "Safety card")
-    shoot(ada, f"safety-menu-{theme}")
+    assert not inspect(ada, "safety-card")
     press(ada, "Pause the table")
-    for page, name in ((gm, "gm"), (ada, "phone")):
+    for page in (gm, ada):
         expect(page.locator("#safety")).to_contain_text("The table is paused.")
         assert "Paused" in page.title()
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        shoot(page, f"safety-{name}-{theme}")
-        expect_accessible(page, ".bar")
-    press(ada, "Roll Stealth")
-    tray(ada).locator("#tray-go").click()
-    expect(tray(ada)).to_contain_text("The table is paused.")
+        assert not inspect(page, "paused")
+    ada.get_by_label("Character's name").fill("Vex")
+    press(ada, "Build a character")
+    expect(ada.locator(".problem")).to_contain_text("The table is paused.")
     press(gm, "Resume play")
     expect(ada.locator("#safety")).to_be_empty()
     ada.keyboard.press("Enter")
-    expect(ada.locator("#tray")).to_be_hidden()
+    expect(ada.locator(".sheet-head").get_by_label("Name")).to_have_value("Vex")

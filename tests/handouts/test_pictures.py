@@ -1,8 +1,10 @@
 import random
+import re
 from contextlib import suppress
 from io import BytesIO
 
 import pytest
+from markupsafe import Markup
 from PIL import Image
 
 from app.rules.refusal import NotFound, Refusal
@@ -220,3 +222,11 @@ def test_only_those_who_may_edit_a_thing_can_give_it_a_picture(gm, ada, bo):
 def test_a_records_file_name_cannot_leave_its_campaigns_folder(tmp_path, name):
     with pytest.raises(NotFound):
         media.Media(tmp_path).path("campaign", name)
+
+
+def test_without_a_portrait_a_numbered_npc_is_told_by_its_number(gm):
+    for name in ("Wrecker 2", "Ярослава", "竜の巣", "نور", "7"):
+        gm.do("character.create", name=name)
+    page = gm.request("GET", f"/campaigns/{gm.campaign}").text
+    avatars = {Markup(found).striptags() for found in re.findall(r'<span class="avatar .*?</span>', page, re.DOTALL)}
+    assert {"W2", "Я", "竜", "ن", "7"} <= avatars
