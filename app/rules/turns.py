@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from app.rules.fields import Model, Name, Number, Record
+from app.rules.fields import Model, Name, Record
 
 OrderName = Literal["spotlight", "sides", "ranked"]
 ORDERS: dict[OrderName, str] = {"sides": "Alternating sides", "ranked": "Ranked", "spotlight": "Spotlight"}
@@ -18,10 +18,10 @@ ROUNDS_KEPT = 5
 
 
 class Combatant(Model):
-    side: Name
+    side: str
     arrival: int
     """Breaks ties the same way on every screen."""
-    score: Number | None = Field(None, ge=-999, le=999)
+    score: int | None = None
     lurking: bool = False
     """In a prepared encounter: stays hidden when the fight starts."""
     spent: dict[str, bool] = {}

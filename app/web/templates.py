@@ -1,8 +1,8 @@
 """Jinja, and the few functions that templates call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import segno
@@ -15,11 +15,10 @@ from app.settings import ROOT
 from app.web.markdown import markdown
 from app.web.static import static_url
 
-ATTRIBUTE_SAFE = {ord(character): f"\\u{ord(character):04x}" for character in "'&<>"}
-
 
 def json_attribute(name: str, value: Any) -> Markup:
-    return Markup(f"{name}='{to_json(value).decode().translate(ATTRIBUTE_SAFE)}'")
+    text = to_json(value).decode().replace("'", "\\u0027").replace("&", "\\u0026").replace("<", "\\u003c")
+    return Markup(f"{name}='{text}'")
 
 
 def sends(command: str | dict[str, Any], **fields: Any) -> Markup:
@@ -69,8 +68,20 @@ def macro(name: str) -> Callable[..., Markup]:
     return found
 
 
+@lru_cache(maxsize=4096)
+def drawn(name: str, *plain_values: Hashable) -> Markup:
+    """A small macro that is called again and again with the same few values."""
+    return macro(name)(*plain_values)
+
+
 environment.globals.update(
-    sends=sends, opens=opens, icon=icon, static_url=static_url, json_attribute=json_attribute, macro_named=macro
+    sends=sends,
+    opens=opens,
+    icon=icon,
+    static_url=static_url,
+    json_attribute=json_attribute,
+    macro_named=macro,
+    drawn=drawn,
 )
 environment.filters.update(percent=percent, markdown=markdown, qr_code=qr_code)
 

@@ -14,7 +14,7 @@ from app.table.founding import found
 from app.table.records import NOBODY, Seat
 from app.table.views.fight import fight_view
 from app.table.views.log import entry_view
-from app.table.views.prompts import all_prompts, prompts_for
+from app.table.views.prompts import prompts_for
 from app.table.views.viewer import Viewer
 
 
@@ -123,7 +123,7 @@ class Player:
 
     def offers(self):
         """Each offer that this seat may take, with its card, oldest first."""
-        prompts = prompts_for(all_prompts(self.game.state, self.viewer.gm), self.viewer)
+        prompts = prompts_for(self.game.state, self.viewer)
         return [(prompt.card, offer) for prompt in prompts for offer in prompt.offers]
 
     def offered(self):

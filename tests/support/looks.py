@@ -6,17 +6,24 @@ from tests.support.browsers import shoot
 
 AXE = (Path(__file__).parents[1] / "vendor" / "axe.min.js").read_text()
 VIOLATIONS = """async (only) => {
-  const found = await axe.run({ ...(only && { runOnly: only }), resultTypes: ["violations"], preload: false });
-  return found.violations.flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.target} ${node.failureSummary}`));
+  const options = { ...(only && { runOnly: only }), resultTypes: ["violations"], preload: false };
+  const { violations } = await axe.run(options);
+  return violations.flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.target} ${node.failureSummary}`));
 }"""
-SMALL_TARGETS = """() => [...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, summary, select, input, textarea, a.button")]
-  .map((control) => (control.matches("[type=checkbox], [type=radio], [type=file]") && control.closest("label")) || control)
-  .filter((control) => control.checkVisibility() && !control.matches(".link, .unseen"))
-  .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 44)
-  .map((control) => `${control.offsetWidth}x${control.offsetHeight} ${control.outerHTML.slice(0, 120)}`)"""
-SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("body, .panel, .column, .tray-fields, dialog, .prompts, #log-scroller")]
-  .filter((box) => box.scrollWidth > box.clientWidth + 1 && box.clientWidth)
-  .map((box) => box.outerHTML.slice(0, 80))"""
+SMALL_TARGETS = """() => {
+  const within = document.querySelector("dialog[open]") ?? document;
+  return [...within.querySelectorAll("button, summary, select, input, textarea, a.button")]
+    .map((one) => (one.matches("[type=checkbox], [type=radio], [type=file]") && one.closest("label")) || one)
+    .filter((target) => target.checkVisibility() && !target.matches(".link, .unseen"))
+    .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
+    .map((target) => `${target.offsetWidth}x${target.offsetHeight} ${target.outerHTML.slice(0, 120)}`);
+}"""
+SIDEWAYS = """() => {
+  const scrollers = "html, body, .panel, .column, .tray-fields, dialog, .prompts, #log-scroller";
+  return [...document.querySelectorAll(scrollers)]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1 && box.clientWidth)
+    .map((box) => `scrolls sideways: ${box.outerHTML.slice(0, 80)}`);
+}"""
 
 
 def inspect(page, name):

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from app.rules.turns import ORDERS, Encounter, OrderName
 from app.table.records import Exchange
 from app.table.state import State
 from app.table.views.characters import may_see
 
+MOST_TEETH = 8
+"""In a large fight, the zip shows only the slots around the present one."""
 LATELY = 3
 """For the spotlight: how many exchanges, or turns, count as recent."""
 
@@ -29,8 +32,7 @@ class SideView:
     combatants: list[CombatantView]
 
 
-@dataclass(slots=True)
-class Tooth:
+class Tooth(NamedTuple):
     """One slot of the round."""
 
     side: int
@@ -95,9 +97,11 @@ def fight_view(state: State, gm: bool) -> FightView | None:
     places = {side.name: place for place, side in enumerate(ordered)}
 
     picks = fight.picks(able) if order == "sides" else []
-    taken = [(c, side) for c, side in fight.turns if c in able or (c in seen and not seen[c].hidden)]
+    taken = [turn for turn in fight.turns if order == "sides" and turn[0] in seen and not seen[turn[0]].hidden]
+    taken = taken[-max(2, MOST_TEETH - len(picks)) :]
     teeth = [Tooth(places.get(side, 0), seen[c].name, "now" if c == fight.current else "done") for c, side in taken]
-    teeth += [Tooth(places[side], side, "later" if n or fight.current else "now") for n, side in enumerate(picks)]
+    for number, name in enumerate(picks[: MOST_TEETH - len(teeth)]):
+        teeth.append(Tooth(places[name], name, "later" if number or fight.current else "now"))
     spent = fight.combatants[fight.current].spent if fight.current else {}
     turn = TurnView(
         turn_order=order,
@@ -108,7 +112,7 @@ def fight_view(state: State, gm: bool) -> FightView | None:
         current_name=seen[fight.current].name if fight.current else "",
         pick=picks[0] if picks and not fight.current else None,
         up_next=fight.up_next(able),
-        teeth=teeth if order == "sides" else [],
+        teeth=teeth,
         spent={part: part in spent for part in state.system.turn_parts} if fight.current else {},
         exchanges=len(exchanges),
         long_scene=gm and long_scene(state),

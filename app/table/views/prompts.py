@@ -1,14 +1,16 @@
 """What the open cards are waiting for."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from app.rules.action import Preview
 from app.rules.card import Offer
-from app.rules.log import Audience
+from app.rules.character import Character
+from app.rules.fields import RecordT
 from app.rules.refusal import Refusal
 from app.table.draft import Draft
 from app.table.records import OpenCard, Seat
-from app.table.state import State
+from app.table.state import AnyCharacter, State
 from app.table.views.log import line_text
 from app.table.views.viewer import Viewer
 
@@ -38,17 +40,30 @@ class Prompt:
         return any(offer.waits for offer in self.offers)
 
 
-Prompts = list[tuple[Audience, Prompt]]
+class Reader(Draft):
+    """A table that notes what is read from it, so that a card's offers are worked out again only if that changes."""
+
+    def __init__(self, state: State, gm: bool) -> None:
+        super().__init__(state, ANY_GM if gm else ANY_PLAYER)
+        self.read: set[tuple[str, str | None]] = set()
+
+    def all(self, kind: type[RecordT]) -> Mapping[str, RecordT]:
+        self.read.add((kind.collection, None))
+        return super().all(kind)
+
+    def has(self, character_id: str) -> bool:
+        self.read.add((Character.collection, character_id))
+        return self.state.has(character_id)
+
+    def character(self, character_id: str) -> AnyCharacter:
+        self.read.add((Character.collection, character_id))
+        return self.state.character(character_id)
 
 
-def all_prompts(state: State, gm: bool) -> Prompts:
-    """Worked out once for all players and once for all GMs. `prompts_for` picks a viewer's own from them."""
-    table, prompts = Draft(state, ANY_GM if gm else ANY_PLAYER), []
-    for stored in state.all(OpenCard).values():
-        entry = state.entries[stored.id]
-        offers = [offer_view(table, offer) for offer in table.card(stored).open_offers(table)]
-        prompts.append((entry.audience, Prompt(stored.id, line_text(entry.lines[0], gm), offers)))
-    return prompts
+def whole_prompt(table: Reader, stored: OpenCard) -> Prompt:
+    """With every offer: one for all players, and one for all GMs. `share_of` picks a viewer's own from it."""
+    offers = [offer_view(table, offer) for offer in table.card(stored).open_offers(table)]
+    return Prompt(stored.id, line_text(table.state.entries[stored.id].lines[0], table.gm), offers)
 
 
 def offer_view(table: Draft, offer: Offer) -> OfferView:
@@ -69,10 +84,13 @@ def offer_view(table: Draft, offer: Offer) -> OfferView:
     )
 
 
-def prompts_for(prompts: Prompts, viewer: Viewer) -> list[Prompt]:
-    mine = [
-        Prompt(prompt.card, prompt.title, [o for o in prompt.offers if viewer.gm or o.seat_id == viewer.seat_id])
-        for audience, prompt in prompts
-        if viewer.sees(audience)
-    ]
-    return [prompt for prompt in mine if prompt.offers]
+def share_of(state: State, prompt: Prompt, viewer: Viewer) -> Prompt | None:
+    offers = [offer for offer in prompt.offers if viewer.gm or offer.seat_id == viewer.seat_id]
+    seen = offers and viewer.sees(state.entries[prompt.card].audience)
+    return Prompt(prompt.card, prompt.title, offers) if seen else None
+
+
+def prompts_for(state: State, viewer: Viewer) -> list[Prompt]:
+    table = Reader(state, viewer.gm)
+    shares = [share_of(state, whole_prompt(table, stored), viewer) for stored in state.all(OpenCard).values()]
+    return [share for share in shares if share]

@@ -9,7 +9,7 @@ from app.table.views.campaign import campaign_view, seat_view
 from app.table.views.characters import character_view, may_open, may_see
 from app.table.views.fight import fight_view, waiting_encounters
 from app.table.views.notes import may_read, note_view
-from app.table.views.prompts import all_prompts, prompts_for
+from app.table.views.prompts import prompts_for
 from app.table.views.viewer import Viewer
 
 
@@ -34,6 +34,6 @@ def whole_view(state: State, viewer: Viewer, online: frozenset[str]) -> dict[str
         "presets": [character for character in seen if character["kind"] == "preset"],
         "fight": fight_view(state, gm),
         "encounters": waiting_encounters(state) if gm else [],
-        "cards": prompts_for(all_prompts(state, gm), viewer),
+        "cards": prompts_for(state, viewer),
         "notes": [note_view(note, gm) for note in state.all(Note).values() if may_read(note, viewer)],
     }

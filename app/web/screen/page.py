@@ -1,24 +1,31 @@
 """Everything on the table page that follows the campaign, for one viewer."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from types import SimpleNamespace as View
 from weakref import WeakKeyDictionary
 
 from app.live.room import Room
+from app.rules.character import Character
 from app.rules.log import Entry
-from app.table.records import Campaign, OpenCard, Seat
+from app.rules.turns import Encounter
+from app.table.records import Campaign, Exchange, Note, OpenCard, Seat
 from app.table.state import State
 from app.table.views.campaign import campaign_view, seat_view
 from app.table.views.log import entry_view
-from app.table.views.prompts import all_prompts, prompts_for
 from app.table.views.viewer import Viewer
 from app.web.screen import chat, maps, notes
+from app.web.screen.fight import fight
 from app.web.screen.parts import Memory, Part
-from app.web.screen.roster import current_fight, fight, roster
-from app.web.screen.sheet import owned, sheet
+from app.web.screen.prompts import my_places, prompts
+from app.web.screen.roster import roster
+from app.web.screen.sheet import sheet
 from app.web.templates import macro
 
 Screen = dict[str, Part]
+ONLINE = "who is connected"
+SETTINGS = {Campaign.collection, Seat.collection}
+CAST = SETTINGS | {Character.collection}
+FIGHT = CAST | {Encounter.collection, Exchange.collection}
 memories: WeakKeyDictionary[Room, Memory] = WeakKeyDictionary()
 
 
@@ -26,18 +33,35 @@ def memory_of(room: Room) -> Memory:
     return memories.get(room) or memories.setdefault(room, Memory())
 
 
-def screen(memory: Memory, state: State, online: frozenset[str], viewer: Viewer, open_sheet: str) -> Screen:
-    parts = [
-        *memory.derive(("frame", viewer), (state.all(Campaign), state.all(Seat)), lambda: frame(memory, state, viewer)),
-        memory.derive("presence", (state.all(Seat), online), lambda: presence(memory, state, online)),
-        *notes.parts(memory, state, viewer),
-        *chat.parts(memory, state, viewer),
-        *maps.parts(memory, state, viewer),
-        roster(memory, state, viewer.gm),
-        fight(memory, state, viewer.gm),
-        sheet(memory, state, viewer, open_sheet),
-        *prompts(memory, state, viewer),
-    ]
+def screen(
+    memory: Memory,
+    state: State,
+    online: frozenset[str],
+    viewer: Viewer,
+    open_sheet: str,
+    changed: Set[str] | None = None,
+) -> Screen:
+    """The parts of the page; or only those that could have changed, if `changed` names the collections that did."""
+    changed = state.records.keys() | {ONLINE} if changed is None else changed
+    parts: list[Part] = []
+    if changed & SETTINGS:
+        parts += frame(memory, state, viewer)
+    if changed & {Seat.collection, ONLINE}:
+        parts.append(memory.derive("presence", (state.all(Seat), online), lambda: presence(memory, state, online)))
+    if changed & CAST:
+        parts.append(roster(memory, state, viewer.gm))
+    if changed & CAST or Note.collection in changed:
+        parts.append(sheet(memory, state, viewer, open_sheet))
+    if changed & FIGHT:
+        parts += fight(memory, state, viewer.gm), my_places(memory, state, viewer)
+    if changed & FIGHT or OpenCard.collection in changed:
+        parts.append(prompts(memory, state, viewer))
+    if changed & SETTINGS or Note.collection in changed:
+        parts += notes.parts(memory, state, viewer)
+    if changed & CAST:
+        parts += chat.parts(memory, state, viewer)
+    if changed - {OpenCard.collection, ONLINE}:
+        parts += maps.parts(memory, state, viewer)
     return {part.id: part for part in parts}
 
 
@@ -65,28 +89,6 @@ def presence(memory: Memory, state: State, online: frozenset[str]) -> Part:
     return memory.part(None, "presence", "table/seats.html:presence", seats)
 
 
-def prompts(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
-    """What waits on this viewer: the open cards' offers, and a turn to claim or to end."""
-    waiting = []
-    if state.all(OpenCard):
-        offers = memory.derive(("offers", viewer.gm), (state.records,), lambda: all_prompts(state, viewer.gm))
-        waiting = prompts_for(offers, viewer)
-    fighting = None if viewer.gm else current_fight(memory, state, False)
-    mine = {character.id: character.name for character in owned(memory, state, viewer.seat_id)} if fighting else {}
-    turn, scores = None, []
-    if fighting and fighting.turn.current in mine:
-        now = fighting.turn
-        turn = View(acting=now.current, name=now.current_name, beat=now.beat, spent=now.spent)
-    elif fighting and fighting.turn.pick and (free := {c: mine[c] for c in fighting.turn.up_next if c in mine}):
-        turn = View(acting=None, free=free, several=len(mine) > 1)
-    if fighting and fighting.turn.turn_order != "sides":
-        scores = [(c.id, mine[c.id], c.score) for side in fighting.sides for c in side.combatants if c.id in mine]
-    return [
-        memory.part(viewer, "prompts", "table/prompts.html:prompts", View(gm=viewer.gm, cards=waiting, turn=turn)),
-        memory.part(viewer, "my-places", "table/fight.html:my_places", scores),
-    ]
-
-
 def entries_html(memory: Memory, entries: Sequence[Entry], viewer: Viewer) -> str:
     """The entries that the viewer may see, rendered once for all GMs and once for everyone else."""
     rendered: dict[str, str] = memory.derive(("entries", viewer.gm), (entries,), dict)
@@ -105,11 +107,11 @@ class Follower:
     def __init__(self, memory: Memory, viewer: Viewer, sheet: str) -> None:
         self.memory, self.viewer, self.sheet = memory, viewer, sheet
         self.shown: Screen = {}
-        self.records: object = None
-        self.online: object = None
+        self.state: State | None = None
+        self.online: frozenset[str] | None = None
 
     def open_sheet(self, sheet: str) -> None:
-        self.sheet, self.records = sheet, None
+        self.sheet, self.state = sheet, None
 
     def assume_shown(self, state: State) -> None:
         """For a page that is already at this revision. Who is connected has no revision, so that is still sent."""
@@ -119,9 +121,19 @@ class Follower:
 
     def changes(self, state: State, online: frozenset[str], entries: Sequence[Entry] = ()) -> str:
         html = entries_html(self.memory, entries, self.viewer) if entries else ""
-        if state.records is self.records and online is self.online:
+        old, was_online, self.state, self.online = self.state, self.online, state, online
+        if old and state.records is old.records and state.entries is old.entries and online is was_online:
             return html
-        before, self.shown = self.shown, screen(self.memory, state, online, self.viewer, self.sheet)
-        self.records, self.online = state.records, online
-        changed = [part.since(was) for key, part in self.shown.items() if part is not (was := before.get(key))]
-        return "".join(changed) + html
+        changed = old and self.memory.derive("changed", (old, state), lambda: changed_between(old, state))
+        if changed is not None and online is not was_online:
+            changed = changed | {ONLINE}
+        patch = ""
+        for key, part in screen(self.memory, state, online, self.viewer, self.sheet, changed).items():
+            if part is not (was := self.shown.get(key)):
+                patch, self.shown[key] = patch + part.since(was), part
+        return patch + html
+
+
+def changed_between(old: State, new: State) -> set[str]:
+    changed = {name for name, records in new.records.items() if records is not old.records[name]}
+    return changed | {OpenCard.collection} if new.entries is not old.entries else changed

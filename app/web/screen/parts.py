@@ -28,9 +28,13 @@ class Part:
         if self.html is not None:
             return self.html
         html = macro(self.template)(self)
-        if not self.children:
+        if len(self.children) < 2:  # A container would only hold its children's text a second time.
             self.html = html
-        return Markup(html)
+        return html
+
+    @property
+    def inside(self) -> Markup:
+        return Markup("".join([child.__html__() for child in self.children]))
 
     def since(self, old: "Part | None") -> str:
         """The HTML that turns a page showing `old` into one showing this."""
@@ -39,10 +43,12 @@ class Part:
         if old is None:
             return str(self.__html__())
         if self.patch[0] != old.serial:
-            same_frame = self.template == old.template and self.view == old.view
-            if same_frame and [child.id for child in self.children] == [child.id for child in old.children]:
-                pairs = zip(self.children, old.children, strict=True)
-                self.patch = old.serial, "".join([new.since(was) for new, was in pairs if new is not was])
+            same_frame = (
+                self.template == old.template and len(self.children) == len(old.children) and self.view == old.view
+            )
+            changed = [pair for pair in zip(self.children, old.children, strict=False) if pair[0] is not pair[1]]
+            if same_frame and all(new.id == was.id for new, was in changed):
+                self.patch = old.serial, "".join([new.since(was) for new, was in changed])
             else:
                 self.patch = old.serial, self.since(None)
         return self.patch[1]

@@ -9,55 +9,32 @@ from app.table.views.characters import may_open, sheet_view
 from app.table.views.notes import note_view
 from app.table.views.viewer import Viewer
 from app.web.screen.parts import Memory, Part
-from app.web.screen.roster import cards
+from app.web.screen.roster import cards, owned
 
-
-def owned(memory: Memory, state: State, seat_id: str | None) -> list[AnyCharacter]:
-    """A seat's characters; or, for None, the PCs that are free to take."""
-    characters = state.all(Character)
-
-    def by_seat() -> dict[str | None, list[AnyCharacter]]:
-        found: dict[str | None, list[AnyCharacter]] = {}
-        for character in characters.values():
-            if character.kind == "pc":
-                found.setdefault(character.seat_id, []).append(character)
-        return found
-
-    return memory.derive("owned", (characters,), by_seat).get(seat_id, [])
+AT_THE_TOP = ("id", "name", "kind", "concept", "hidden", "building", "portrait", "player", "colour", "conditions")
+NONE: dict[str, str] = {}
 
 
 def sheet(memory: Memory, state: State, viewer: Viewer, wanted: str) -> Part:
     """`wanted` is a character's id, or `new`. A player who asks for nothing gets their first character."""
-    mine = [] if viewer.gm else owned(memory, state, viewer.seat_id)
-    character = state.all(Character).get(wanted)
+    characters, mine = state.all(Character), NONE if viewer.gm else owned(memory, state, viewer.seat_id)
+    character = characters.get(wanted)
     if not character or not may_open(character, viewer):
-        character = mine[0] if mine and wanted != "new" else None
-    everyone = cards(memory, state, viewer.gm)
-    others = {c.id: c.name for c in mine if c is not character}
+        character = characters[next(iter(mine))] if mine and wanted != "new" else None
     if not character:
-        role = state.get(Seat, viewer.seat_id).role
-        free = [everyone[c.id].view for c in owned(memory, state, None)] if role == "player" else []
-        return memory.part(viewer, "sheet", "table/sheet.html:no_sheet", View(role=role, free=free, others=others))
-    inputs = (character, state.all(Campaign), state.all(Seat), state.all(Note))
-    body = memory.derive(
-        ("sheet", character.id, viewer.gm), inputs, lambda: sheet_body(memory, state, character, viewer.gm)
-    )
-    card = everyone[character.id].view
-    top = View(
-        id=card.id,
-        name=card.name,
-        kind=card.kind,
-        concept=card.concept,
-        hidden=card.hidden,
-        building=card.building,
-        portrait=card.portrait,
-        player=card.player,
-        colour=card.colour,
-        conditions=card.conditions,
-        gm=viewer.gm,
-        others=others,
-    )
+        role, everyone = state.get(Seat, viewer.seat_id).role, cards(memory, state, False).parts
+        free = [everyone[key].view for key in owned(memory, state, None)] if role == "player" else []
+        return memory.part(viewer, "sheet", "table/sheet.html:no_sheet", View(role=role, free=free, others=mine))
+    inputs = (character, mine, state.all(Campaign), state.all(Seat), state.all(Note))
+    return memory.derive(("sheet", viewer, character.id), inputs, lambda: whole(memory, state, viewer, character, mine))
+
+
+def whole(memory: Memory, state: State, viewer: Viewer, character: AnyCharacter, mine: dict[str, str]) -> Part:
+    card = cards(memory, state, viewer.gm).parts[character.id].view
+    others = {key: name for key, name in mine.items() if key != character.id}
+    top = View(gm=viewer.gm, others=others, **{name: getattr(card, name) for name in AT_THE_TOP})
     head = memory.part(viewer, f"head-{character.id}", "table/sheet.html:head", top)
+    body = sheet_body(memory, state, character, viewer.gm)
     return memory.part(viewer, "sheet", "table/sheet.html:sheet", character.id, [head, body])
 
 

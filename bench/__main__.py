@@ -1,0 +1,26 @@
+"""Runs the benchmarks, and prints their tables as Markdown."""
+
+import resource
+
+import click
+import uvloop
+
+from bench import rates
+
+BENCHMARKS = {"throughput": rates.throughput, "latency": rates.latency}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
+@click.option("--seconds", default=5.0, show_default=True, help="How long each rate is measured for.")
+@click.option("--only", default="", help="Only the rows whose names contain this.")
+def main(names: tuple[str, ...], seconds: float, only: str) -> None:
+    """Run the named benchmarks, or all of them."""
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+    for name in names or BENCHMARKS:
+        uvloop.run(BENCHMARKS[name](seconds, only))
+        print(flush=True)
+
+
+main()
