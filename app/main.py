@@ -56,8 +56,9 @@ def create_app(settings: Settings, home_address: str | None = None, world: World
         app.include_router(feature.router)
     app.add_api_route("/healthz", healthz, include_in_schema=False)
     app.mount(PREFIX, static_files())
-    app.add_middleware(Guard, address=settings.address)
     answer_failures(app)
+    # Outermost, where add_middleware cannot put it: the limit on bodies and the answer to a crash are inside.
+    app.middleware_stack = Guard(app.build_middleware_stack(), settings.address)
     return app
 
 

@@ -18,7 +18,10 @@ class Settings(BaseSettings):
     data: Path = Field(default_factory=lambda: user_data_path("tablekeep", appauthor=False))
     database_url: str = ""
     public_url: HttpUrl | None = None
-    command_rate: float = Field(20, ge=0)
+    command_rate: float = Field(20, ge=0, allow_inf_nan=False)
+    trusted_proxies: str = "127.0.0.1,::1"
+    metrics_token: str = ""
+    backups_kept: int = Field(7, ge=0)
 
     @property
     def folder(self) -> Path:

@@ -3,17 +3,20 @@
 import hashlib
 import secrets
 import time
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, bindparam, select, tuple_
 
-from app.store.schema import tokens
+from app.store.database import rows_among
+from app.store.schema import seats, tokens
 
 Purpose = Literal["host", "gm_invite", "sign_in", "api", "seat", "seat_link"]
 WEEK = 7 * 24 * 3600
 ONE_TIME: tuple[Purpose, ...] = ("host", "gm_invite", "seat_link")
+LASTING: tuple[Purpose, ...] = ("sign_in", "api", "seat")
+BY_HASH = select(tokens).where(tokens.c.hash.in_(bindparam("hashes", expanding=True)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,8 @@ class Pass:
     campaign_id: str
     seat_id: str
     generation: int
+    salt: str = field(default="", compare=False)
+    """Made from the holder's token and never stored, so what is hashed with it cannot be traced to the seat."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +36,7 @@ class Token:
     purpose: Purpose
     user_id: str | None
     seat: Pass | None
+    salt: str
 
 
 def digest(secret: str) -> str:
@@ -51,24 +57,45 @@ def mint(connection: Connection, purpose: Purpose, user_id: str | None = None, s
 
 
 def find(connection: Connection, presented: Iterable[str], *purposes: Purpose) -> list[Token]:
-    query = select(tokens).where(tokens.c.hash.in_([digest(secret) for secret in presented]))
+    by_hash = {digest(secret): secret for secret in presented}
     return [
         Token(
             row.hash,
             row.purpose,
             row.user_id,
             Pass(row.campaign_id, row.seat_id, row.generation) if row.seat_id else None,
+            digest(f"salt {by_hash[row.hash]}"),
         )
-        for row in connection.execute(query)
+        for row in connection.execute(BY_HASH, {"hashes": list(by_hash)})
         if row.purpose in purposes and (row.expires is None or row.expires > time.time())
     ]
 
 
-def revoke(connection: Connection, secret: str) -> bool:
-    return connection.execute(tokens.delete().where(tokens.c.hash == digest(secret))).rowcount > 0
+def revoked(connection: Connection, hashes: set[str]) -> set[str]:
+    return hashes - {row.hash for row in rows_among(connection, select(tokens.c.hash), tokens.c.hash, hashes)}
+
+
+def of_account(connection: Connection, user_id: str) -> Sequence[Row[Any]]:
+    """Its sign-ins and API tokens, and those that personal links gave to its own seats. Oldest first."""
+    its_seats = select(seats.c.campaign_id, seats.c.id).where(seats.c.user_id == user_id)
+    its = (tokens.c.user_id == user_id) | tuple_(tokens.c.campaign_id, tokens.c.seat_id).in_(its_seats)
+    return connection.execute(select(tokens).where(its).order_by(tokens.c.created)).all()
+
+
+def revoke(connection: Connection, token_hash: str) -> bool:
+    return connection.execute(tokens.delete().where(tokens.c.hash == token_hash)).rowcount > 0
+
+
+def revoke_all(connection: Connection, user_id: str, starting: str = "") -> int:
+    """An account's tokens, or those of them whose hash starts so."""
+    return sum(revoke(connection, row.hash) for row in of_account(connection, user_id) if row.hash.startswith(starting))
+
+
+def forget_expired(connection: Connection) -> None:
+    connection.execute(tokens.delete().where(tokens.c.expires < int(time.time())))
 
 
 def use_up(connection: Connection, secret: str, *purposes: Purpose) -> Token | None:
     """Of two who present a one-time token at once, only one gets it."""
     found = find(connection, [secret], *purposes)
-    return found[0] if found and revoke(connection, secret) else None
+    return found[0] if found and revoke(connection, found[0].hash) else None

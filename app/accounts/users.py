@@ -97,7 +97,10 @@ def sign_in(database: Database, name: str, password: str) -> str | None:
         hasher.verify(row.password_hash if row else decoy(), unicodedata.normalize("NFKC", password))
         if row:
             with database.writing() as connection:
-                return tokens.mint(connection, "sign_in", row.id)
+                # A reset during those 80 ms must not be outlived by a sign-in with the old password.
+                same = select(schema.users.c.id).filter_by(id=row.id, password_hash=row.password_hash)
+                if connection.scalar(same.with_for_update()):
+                    return tokens.mint(connection, "sign_in", row.id)
     return None
 
 
@@ -109,4 +112,4 @@ def reset_password(database: Database, name: str, password: str) -> None:
         connection.execute(
             schema.users.update().where(schema.users.c.id == user.id).values(password_hash=password_hash)
         )
-        connection.execute(schema.tokens.delete().where(schema.tokens.c.user_id == user.id))
+        tokens.revoke_all(connection, user.id)

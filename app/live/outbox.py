@@ -4,13 +4,16 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 
-MOST_WAITING = 8_000_000
-"""Characters. Far more than the largest first frame."""
-TOO_SLOW = 1013
+from app import metrics
+
+MOST_WAITING = 4_000_000
+"""Characters, not counting the frame that is on its way."""
+NO_SEAT, START_AFRESH, TOO_MANY, BROKEN, LATER = 4403, 4409, 4429, 1011, 1013
 
 
 class Outbox:
-    def __init__(self) -> None:
+    def __init__(self, when_closed: Callable[[], None]) -> None:
+        self.when_closed = when_closed
         self.frames: deque[str] = deque()
         self.size = 0
         self.wake = asyncio.Event()
@@ -20,16 +23,20 @@ class Outbox:
         if self.close_code:
             return
         if self.size > MOST_WAITING:
-            self.close(TOO_SLOW)
+            metrics.STALLED.inc()
+            self.close(LATER)
             return
         self.frames.append(frame)
         self.size += len(frame)
         self.wake.set()
 
     def close(self, code: int) -> None:
-        self.close_code = self.close_code or code
-        self.frames.clear()
-        self.wake.set()
+        if not self.close_code:
+            self.close_code = code
+            self.frames.clear()
+            self.wake.set()
+            # Soon rather than now, because the room may be half-way through its watchers.
+            asyncio.get_running_loop().call_soon(self.when_closed)
 
     async def drain(self, send: Callable[[str], Awaitable[None]]) -> int:
         """Send frames until closed, and return the code to close with."""

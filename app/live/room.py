@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from sqlalchemy.exc import IntegrityError, SQLAlchemyError
+from sqlalchemy.exc import IntegrityError
 
-from app.accounts.tokens import Pass
+from app import metrics
+from app.accounts.tokens import Pass, digest
+from app.live.outbox import NO_SEAT, Outbox
 from app.rules.action import Action
 from app.rules.log import Entry
 from app.rules.refusal import NotFound, Refusal, TooFast, TryAgain
 from app.store import campaigns, journal, log
-from app.store.database import Database
+from app.store.campaigns import Version
+from app.store.database import OUT_OF_REACH, Database, cause
 from app.store.rows import Overtaken
 from app.store.writer import Writer
 from app.table import engine
@@ -34,7 +37,9 @@ class Watcher(Protocol):
     """A connection that follows the room."""
 
     seat: Pass
+    token_hash: str
     viewer: Viewer
+    outbox: Outbox
     present: bool
     """Whether it shows its seat as connected."""
 
@@ -57,9 +62,20 @@ def seat_of(state: State, seat: Pass) -> Seat:
     return found
 
 
+class Alone:
+    """What a room tells the other processes. On SQLite there are none."""
+
+    def saved(self, room: "Room") -> None: ...
+
+    def seated(self, room: "Room") -> None: ...
+
+
 class Room:
     def __init__(self, state: State, database: Database, writer: Writer, world: World, rate: float) -> None:
         self.state, self.database, self.writer, self.world, self.rate = state, database, writer, world, rate
+        self.peers = Alone()
+        self.elsewhere: dict[str, list[str]] = {}
+        """The other processes that have this room watched, each with its connected seats."""
         self.lock = asyncio.Lock()
         self.watchers: list[Watcher] = []
         self.online: frozenset[str] = frozenset()
@@ -71,8 +87,9 @@ class Room:
     async def play(self, seat: Pass, command_id: str, action: Action) -> Result:
         self.pace(seat)
         if action.anonymous:
-            seat_of(self.state, seat)
-            return await self.run(lambda _: NOBODY, command_id, action)
+            # The sender chose the id, so it could name them, or clash with another anonymous sender's.
+            untraceable = digest(f"{seat.salt} {command_id}")
+            return await self.run(lambda state: seat_of(state, seat) and NOBODY, untraceable, action)
         return await self.run(lambda state: seat_of(state, seat), command_id, action)
 
     async def run(self, find_seat: Callable[[State], Seat], command_id: str, action: Action) -> Result:
@@ -82,8 +99,9 @@ class Room:
                     await self.catch_up()
                 while not (result := await self.attempt(find_seat(self.state), command_id, action)):
                     await self.catch_up()
-            except SQLAlchemyError as error:
-                logger.error("Could not save a command: %s", error)
+            except OUT_OF_REACH as error:
+                metrics.NOT_SAVED.inc()
+                logger.error("Could not save a command: %s", cause(error))
                 raise TryAgain(NOT_SAVED) from error
             return result
 
@@ -103,13 +121,22 @@ class Room:
             return None
         except (Refusal, IntegrityError):
             self.in_doubt = False
-            if await self.database.read(campaigns.revision_of, self.state.id) != self.state.revision:
+            version, first = await self.database.read(
+                lambda connection: (
+                    campaigns.version_of(connection, self.state.id),
+                    journal.first_result(connection, self.state.id, seat.id, command_id),
+                )
+            )
+            if self.behind(version):
                 return None
-            if first := await self.database.read(journal.first_result, self.state.id, seat.id, command_id):
+            if first:
                 return Result(*first)
+            metrics.REFUSED.inc()
             raise
         self.state, self.in_doubt = outcome.state, False
         self.tell(outcome.entries)
+        if self.elsewhere:
+            self.peers.saved(self)
         return Result(outcome.receipt, outcome.entries)
 
     async def recall(self, seat: Seat, action: Action) -> Past:
@@ -130,41 +157,57 @@ class Room:
         for watcher in self.watchers:
             watcher.follow(entries)
 
-    async def refresh(self) -> None:
-        """Take in what another process has saved, if anything."""
-        if await self.database.read(campaigns.revision_of, self.state.id) != self.state.revision:
+    def behind(self, seen: Version | None) -> bool:
+        state = self.state
+        return self.in_doubt or not seen or seen.revision > state.revision or seen.epoch != state.campaign.epoch
+
+    async def refresh(self, seen: Version | None) -> None:
+        """Take in what another process has saved, given the version that the database was seen to have."""
+        if self.behind(seen):
             async with self.lock:
-                await self.catch_up()
+                if self.behind(seen):
+                    await self.catch_up()
 
     async def catch_up(self) -> None:
-        state = await self.database.read(campaigns.load, self.state.id)
-        since, self.in_doubt = self.state.revision, True
-        missed = [await self.missed(watcher, since) for watcher in list(self.watchers)]
+        self.in_doubt = True
+        try:
+            state, entries = await self.database.read(campaigns.catch_up, self.state)
+        except Refusal:
+            for watcher in self.watchers:
+                watcher.outbox.close(NO_SEAT)
+            raise
+        viewers = {watcher.viewer for watcher in self.watchers} if entries is None else ()
+        pages = {viewer: await self.database.read(log.page, state.id, viewer) for viewer in viewers}
         self.state, self.in_doubt = state, False
-        for send in missed:
-            send()
-
-    async def missed(self, watcher: Watcher, since: int) -> Callable[[], None]:
-        entries = await self.database.read(log.changed_since, self.state.id, watcher.viewer, since)
         if entries is not None:
-            return lambda: watcher.follow(entries)
-        page = await self.database.read(log.page, self.state.id, watcher.viewer)
-        return lambda: watcher.start_log_afresh(page)
+            self.tell(entries)
+        else:
+            for watcher in self.watchers:
+                watcher.start_log_afresh(pages[watcher.viewer])
 
     async def watch(self, watcher: Watcher, after: int) -> None:
         async with self.lock:
-            send = await self.missed(watcher, after) if after < self.state.revision else None
+            entries: list[Entry] | None = [] if after == self.state.revision else None
+            if after < self.state.revision:
+                entries = await self.database.read(log.changed_since, self.state.id, watcher.viewer, after)
+            page = await self.database.read(log.page, self.state.id, watcher.viewer) if entries is None else None
+            self.count_heads([*self.watchers, watcher])
             self.watchers.append(watcher)
-            if send:
-                send()
-            self.count_heads()
+            if page:
+                watcher.start_log_afresh(page)
+            else:
+                watcher.follow(entries or ())
+            self.peers.seated(self)
 
     def leave(self, watcher: Watcher) -> None:
         if watcher in self.watchers:
             self.watchers.remove(watcher)
             self.last_used = time.monotonic()
-            self.count_heads()
+            self.count_heads(self.watchers)
+            self.peers.seated(self)
 
-    def count_heads(self) -> None:
-        self.online = frozenset(watcher.seat.seat_id for watcher in self.watchers if watcher.present)
-        self.tell(())
+    def count_heads(self, here: Sequence[Watcher]) -> None:
+        online = frozenset(watcher.seat.seat_id for watcher in here if watcher.present).union(*self.elsewhere.values())
+        if online != self.online:
+            self.online = online
+            self.tell(())

@@ -1,18 +1,21 @@
-"""The rooms of this process: loaded when first wanted, and dropped when idle."""
+"""The rooms of this process: loaded when first wanted, kept in step with the database, and dropped when idle."""
 
 import asyncio
 import logging
 import time
-
-from sqlalchemy.exc import SQLAlchemyError
+from collections.abc import Collection, Coroutine
+from typing import Any
 
 from app.accounts import tokens
 from app.accounts.tokens import Pass
 from app.accounts.users import User, clean_name
+from app.live.outbox import NO_SEAT
+from app.live.peers import Peers
 from app.live.room import Room
 from app.rules.refusal import NotFound, Refusal
-from app.store import campaigns
-from app.store.database import Database
+from app.store import campaigns, presence
+from app.store.campaigns import Version
+from app.store.database import OUT_OF_REACH, Database, cause
 from app.store.writer import Writer
 from app.systems.registry import GAMES, game
 from app.table.commands.seats import NO_INVITE, Join
@@ -22,7 +25,7 @@ from app.table.records import Seat
 from app.table.state import State
 
 logger = logging.getLogger(__name__)
-IDLE_SECONDS, SWEEP_SECONDS = 300, 5
+IDLE_SECONDS, POLL_SECONDS = 300, 2
 
 
 class Rooms:
@@ -30,35 +33,93 @@ class Rooms:
         self.database, self.world, self.rate = database, world, rate
         self.writer = Writer(database)
         self.rooms: dict[str, Room] = {}
-        self.sweeper = asyncio.create_task(self.sweep())
+        self.tasks: set[asyncio.Task[None]] = set()
+        self.looking = asyncio.Lock()
+        self.peers = None if database.sqlite else Peers(database, self.rooms, self.heard_saved, self.heard_seated)
+        self.poller = asyncio.create_task(self.poll())
 
     async def close(self) -> None:
-        self.sweeper.cancel()
+        for task in (self.poller, *self.tasks):
+            task.cancel()
         await self.writer.close()
+        if self.peers:
+            await self.peers.close()
 
     async def get(self, campaign_id: str) -> Room:
-        if room := self.rooms.get(campaign_id):
-            if room.in_doubt or not self.database.sqlite:
-                await room.refresh()
-        elif campaign_id.isalnum():
+        return await self.at(campaign_id, await self.database.read(campaigns.version_of, campaign_id))
+
+    async def at(self, campaign_id: str, seen: Version | None) -> Room:
+        """The room, no older than the version that the caller has just read."""
+        if not seen:
+            raise NotFound(campaigns.NO_CAMPAIGN)
+        if not (room := self.rooms.get(campaign_id)):
             state = await self.database.read(campaigns.load, campaign_id)
             room = self.rooms.setdefault(campaign_id, Room(state, self.database, self.writer, self.world, self.rate))
-        else:
-            raise NotFound(campaigns.NO_CAMPAIGN)
+            if self.peers:
+                room.peers = self.peers
+                await self.look([campaign_id])
         room.last_used = time.monotonic()
+        await room.refresh(seen)
         return room
 
-    async def sweep(self) -> None:
+    def in_background(self, work: Coroutine[Any, Any, None]) -> None:
+        self.tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self.finished)
+
+    def finished(self, task: asyncio.Task[None]) -> None:
+        self.tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if isinstance(error, OUT_OF_REACH):
+            logger.error("The database is out of reach: %s", cause(error))
+        elif error and not isinstance(error, Refusal):
+            logger.error("Could not keep a room in step", exc_info=error)
+
+    def heard_saved(self, campaign_id: str, version: Version | None) -> None:
+        if (room := self.rooms.get(campaign_id)) and room.watchers and room.behind(version):
+            self.in_background(room.refresh(version))
+
+    def heard_seated(self, ids: Collection[str]) -> None:
+        self.in_background(self.look(ids or list(self.rooms)))
+
+    async def access_changed(self) -> None:
+        """After revoking a token or deleting a campaign: end its sockets now, rather than at the next poll."""
+        if self.peers:
+            self.peers.look_at_everything()
+        await self.look(list(self.rooms))
+
+    async def poll(self) -> None:
+        """Wake-ups can be lost, and the command line sends none."""
         while True:
-            await asyncio.sleep(SWEEP_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
             for campaign_id, room in list(self.rooms.items()):
                 if not room.watchers and not room.lock.locked() and time.monotonic() - room.last_used > IDLE_SECONDS:
                     del self.rooms[campaign_id]
-                elif room.in_doubt and not room.lock.locked():
-                    try:
-                        await room.refresh()
-                    except (SQLAlchemyError, Refusal) as error:
-                        logger.error("Could not reload a campaign: %s", error)
+            if not self.looking.locked():
+                self.heard_seated(())
+
+    async def look(self, ids: Collection[str]) -> None:
+        """Compare rooms with the database: their versions, their watchers' tokens, and who is connected elsewhere."""
+        async with self.looking:
+            rooms = {key: room for key in ids if (room := self.rooms.get(key)) and (room.watchers or self.peers)}
+            if not rooms:
+                return
+            hashes = {watcher.token_hash for room in rooms.values() for watcher in room.watchers}
+            versions, revoked, elsewhere = await self.database.read(
+                lambda connection: (
+                    campaigns.versions_of(connection, rooms),
+                    tokens.revoked(connection, hashes),
+                    presence.elsewhere(connection, self.peers.name, rooms) if self.peers else {},
+                )
+            )
+            for campaign_id, room in rooms.items():
+                for watcher in room.watchers:
+                    if watcher.token_hash in revoked or campaign_id not in versions:
+                        watcher.outbox.close(NO_SEAT)
+                self.heard_saved(campaign_id, versions.get(campaign_id))
+                if (others := elsewhere.get(campaign_id, {})) != room.elsewhere:
+                    room.elsewhere = others
+                    room.count_heads(room.watchers)
+                    room.peers.saved(room)  # A newcomer may have arrived just before a commit that woke nobody.
 
     async def found(self, user: User, name: str, system_id: str, adventure: str = "") -> State:
         if not (system := game(system_id)):

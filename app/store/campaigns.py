@@ -1,37 +1,77 @@
 """Loading a campaign's state, and finding campaigns."""
 
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
+from app.rules.fields import Record
+from app.rules.log import Entry
 from app.rules.refusal import Conflict, NotFound
 from app.rules.system import AnySystem, Json
 from app.store import schema
-from app.store.log import entries_by_id
+from app.store.database import rows_among
+from app.store.log import LONGEST_CATCH_UP, entries_by_id
+from app.store.schema import campaigns, commands, entries, seats
 from app.systems.registry import game
 from app.table.state import State, record_types
 
 NO_CAMPAIGN = "There is no such campaign, or you have no seat in it."
 TOO_NEW = "This campaign was saved by a newer Tablekeep. It has not been touched: upgrade this server to open it."
+IN_PLAY = campaigns.c.deleted.is_(None)
+VERSIONS = select(campaigns.c.revision, campaigns.c.epoch, campaigns.c.id).where(IN_PLAY)
+VERSION = VERSIONS.where(campaigns.c.id == bindparam("id"))
+WRITTEN_SINCE = select(commands.c.wrote).where(
+    commands.c.campaign_id == bindparam("id"), commands.c.revision > bindparam("since")
+)
+LOGGED_SINCE = select(entries.c.body).where(
+    entries.c.campaign_id == bindparam("id"), entries.c.changed > bindparam("since")
+)
+
+
+class Version(NamedTuple):
+    revision: int
+    epoch: str
+
+
+def version_of(connection: Connection, campaign_id: str) -> Version | None:
+    row = connection.execute(VERSION, {"id": campaign_id}).first() if campaign_id.isalnum() else None
+    return Version(row.revision, row.epoch) if row else None
+
+
+def versions_of(connection: Connection, ids: Collection[str]) -> dict[str, Version]:
+    return {row.id: Version(row.revision, row.epoch) for row in rows_among(connection, VERSIONS, campaigns.c.id, ids)}
 
 
 def load(connection: Connection, campaign_id: str) -> State:
-    row = connection.execute(select(schema.campaigns).where(schema.campaigns.c.id == campaign_id)).mappings().first()
+    row = connection.execute(select(campaigns).where(campaigns.c.id == campaign_id, IN_PLAY)).first()
     if not row:
         raise NotFound(NO_CAMPAIGN)
-    if not (system := game(row["system"])):
+    if not (system := game(row.system)):
         raise Conflict(TOO_NEW)
-    records: dict[str, Any] = {}
-    for name, kind in record_types(system).items():
-        table = schema.metadata.tables[name]
-        owner = table.c.id if table is schema.campaigns else table.c.campaign_id
-        query = select(*(table.c[field] for field in kind.model_fields)).where(owner == campaign_id)
-        rows = sorted(map(dict, connection.execute(query).mappings()), key=lambda row: (row["position"], row["id"]))
-        if table is schema.characters:
-            rows = [upgraded(system, row) for row in rows]
-        records[name] = {row["id"]: kind.model_validate(row) for row in rows}
-    return State(system, row["revision"], records, entries_by_id(connection, campaign_id, records[schema.cards.name]))
+    records = {name: in_order(stored(connection, system, campaign_id, name)) for name in record_types(system)}
+    return State(system, row.revision, records, entries_by_id(connection, campaign_id, records[schema.cards.name]))
+
+
+def stored(
+    connection: Connection, system: AnySystem, campaign_id: str, collection: str, ids: Collection[str] | None = None
+) -> list[Record]:
+    table, kind = schema.metadata.tables[collection], record_types(system)[collection]
+    owner = table.c.id if table is campaigns else table.c.campaign_id
+    query = select(*(table.c[field] for field in kind.model_fields)).where(owner == campaign_id)
+    rows = connection.execute(query) if ids is None else rows_among(connection, query, table.c.id, ids)
+    return [record_from(system, collection, row._asdict()) for row in rows]
+
+
+def record_from(system: AnySystem, collection: str, row: Json) -> Record:
+    kind = record_types(system)[collection]
+    return kind.model_validate(upgraded(system, row) if collection == schema.characters.name else row)
+
+
+def in_order(records: Iterable[Record]) -> dict[str, Record]:
+    return {record.id: record for record in sorted(records, key=lambda record: (record.position, record.id))}
 
 
 def upgraded(system: AnySystem, character: Json) -> Json:
@@ -43,16 +83,34 @@ def upgraded(system: AnySystem, character: Json) -> Json:
     return character | {"sheet": sheet, "version": system.version}
 
 
-def revision_of(connection: Connection, campaign_id: str) -> int | None:
-    query = select(schema.campaigns.c.revision).where(schema.campaigns.c.id == campaign_id)
-    revision: int | None = connection.scalar(query)
-    return revision
+def catch_up(connection: Connection, old: State) -> tuple[State, list[Entry] | None]:
+    """The state now, and the entries that have changed since `old`; or None for those, if it had to be loaded whole.
+
+    Records that have not changed stay the same objects, which spares every screen from being worked out again.
+    """
+    now = version_of(connection, old.id)
+    if not now or now.epoch != old.campaign.epoch or not 0 <= now.revision - old.revision <= LONGEST_CATCH_UP:
+        return load(connection, old.id), None
+    since = {"id": old.id, "since": old.revision}
+    written: dict[str, set[str]] = defaultdict(set)
+    for wrote in connection.scalars(WRITTEN_SINCE, since):
+        for collection, record_id in wrote or ():
+            written[collection].add(record_id)
+    records = dict(old.records) if written else old.records
+    for collection, ids in written.items():
+        assert isinstance(records, dict)
+        kept = [record for record in old.records[collection].values() if record.id not in ids]
+        records[collection] = in_order(kept + stored(connection, old.system, old.id, collection, ids))
+    logged = [Entry.model_validate_json(body) for body in connection.scalars(LOGGED_SINCE, since)]
+    logged.sort(key=lambda entry: (entry.revision, entry.number))
+    open_entries = entries_by_id(connection, old.id, records[schema.cards.name])
+    return State(old.system, now.revision, records, open_entries), logged
 
 
 def invited_to(connection: Connection, invite: str) -> str | None:
     if not invite.isalnum():
         return None
-    found: str | None = connection.scalar(select(schema.campaigns.c.id).where(schema.campaigns.c.invite == invite))
+    found: str | None = connection.scalar(select(campaigns.c.id).where(campaigns.c.invite == invite, IN_PLAY))
     return found
 
 
@@ -65,19 +123,16 @@ class Listing:
     seat_name: str
 
 
-def listings(connection: Connection, user_id: str | None, held: dict[str, int]) -> list[Listing]:
-    """The campaigns of an account, and of the seats that a browser holds (each id with its generation)."""
-    campaigns, seats = schema.campaigns, schema.seats
-    mine = seats.c.id.in_(held) | (seats.c.user_id == user_id) if user_id else seats.c.id.in_(held)
-    columns = (
-        campaigns.c.id,
-        campaigns.c.name,
-        campaigns.c.system,
-        seats.c.role,
-        seats.c.name,
-        seats.c.id,
-        seats.c.generation,
-    )
-    rows = connection.execute(select(*columns).join_from(campaigns, seats).where(mine, ~seats.c.removed))
-    found = {row[0]: Listing(*row[:5]) for row in rows if held.get(row[5], row[6]) == row[6]}
+def listings(connection: Connection, user_id: str | None, held: Collection[tuple[Any, ...]]) -> list[Listing]:
+    """The campaigns of an account, and of the seats that a browser holds: each a campaign, a seat and a generation."""
+    named = seats.c.campaign_id.in_([key[0] for key in held])
+    columns = (campaigns.c.id, campaigns.c.name, campaigns.c.system, seats.c.role, seats.c.name)
+    query = select(*columns, seats.c.id, seats.c.generation, seats.c.user_id).join_from(campaigns, seats)
+    query = query.where(named | (seats.c.user_id == (user_id or "")), ~seats.c.removed, IN_PLAY)
+    found: dict[str, Listing] = {}
+    for *listed, seat_id, generation, owner in connection.execute(query):
+        if user_id and owner == user_id:
+            found[listed[0]] = Listing(*listed)
+        elif (listed[0], seat_id, generation) in held:
+            found.setdefault(listed[0], Listing(*listed))
     return sorted(found.values(), key=lambda listing: listing.name.casefold())

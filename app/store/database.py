@@ -1,15 +1,21 @@
-"""Connecting to SQLite or PostgreSQL, and bringing its tables up to date."""
+"""Connecting to SQLite or PostgreSQL."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, ColumnElement, Connection, Engine, Row, Select, create_engine, event, exc
 
 P = ParamSpec("P")
 T = TypeVar("T")
+OUT_OF_REACH = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
+"""A full disk, a lost connection, a lock held too long, a server gone read-only: whatever may pass by itself."""
+# By default libpq waits for minutes on a server that has vanished.
+IMPATIENT = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 15_000}
+THREADS, MOST_PARAMETERS = 4, 5000
 
 
 def connect(url: URL, foreign_keys: bool = True) -> Engine:
@@ -19,7 +25,8 @@ def connect(url: URL, foreign_keys: bool = True) -> Engine:
         json_serializer=lambda value: to_json(value).decode(),
         json_deserializer=from_json,
         hide_parameters=True,
-        connect_args={"timeout": 10} if sqlite else {},
+        connect_args={"timeout": 10} if sqlite else IMPATIENT,
+        pool_size=THREADS + 1,
     )
     if not sqlite:
         return engine
@@ -44,6 +51,8 @@ class Database:
         # Either way, all the queries of one read see one moment.
         snapshot: dict[str, Any] = {"reading": True} if self.sqlite else {"isolation_level": "REPEATABLE READ"}
         self.reader = self.engine.execution_options(**snapshot)
+        # Threads of its own, so that no query waits behind an image or a password.
+        self.threads = ThreadPoolExecutor(THREADS, "database")
 
     def reading(self) -> AbstractContextManager[Connection]:
         return self.reader.begin()
@@ -52,16 +61,31 @@ class Database:
         return self.engine.begin()
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await in_thread(self.reading, lambda connection: query(connection, *args, **kwargs))
+        return await self.in_thread(self.reading, lambda connection: query(connection, *args, **kwargs))
 
     async def write(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """For accounts and tokens. A campaign changes only through the writer."""
-        return await in_thread(self.writing, lambda connection: query(connection, *args, **kwargs))
+        """For accounts and tokens. A campaign is played only through the writer."""
+        return await self.in_thread(self.writing, lambda connection: query(connection, *args, **kwargs))
+
+    async def in_thread(
+        self, begin: Callable[[], AbstractContextManager[Connection]], query: Callable[[Connection], T]
+    ) -> T:
+        def run() -> T:
+            with begin() as connection:
+                return query(connection)
+
+        return await asyncio.get_running_loop().run_in_executor(self.threads, run)
 
 
-async def in_thread(begin: Callable[[], AbstractContextManager[Connection]], query: Callable[[Connection], T]) -> T:
-    def run() -> T:
-        with begin() as connection:
-            return query(connection)
+def rows_among(
+    connection: Connection, query: Select[*tuple[Any, ...]], column: ColumnElement[str], values: Collection[str]
+) -> Iterator[Row[*tuple[Any, ...]]]:
+    """`column IN values`, for more values than one statement may hold."""
+    listed = list(values)
+    for start in range(0, len(listed), MOST_PARAMETERS):
+        yield from connection.execute(query.where(column.in_(listed[start : start + MOST_PARAMETERS])))
 
-    return await asyncio.to_thread(run)
+
+def cause(error: Exception) -> str:
+    """The driver's first line. The rest can quote what was being saved."""
+    return str(getattr(error, "orig", None) or error).partition("\n")[0]

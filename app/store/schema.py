@@ -56,6 +56,7 @@ campaigns = Table(
     Column("invite", Text, nullable=False, unique=True),
     *required(revision=BigInteger, position=BigInteger, name=Text, system=Text, epoch=Text),
     *required(options=JSON, clocks=JSON, paused=Boolean),
+    Column("deleted", BigInteger),  # When it went into the bin.
 )
 
 tokens = Table(
@@ -115,6 +116,7 @@ commands = in_campaign(
     "commands",
     Column("revision", BigInteger, primary_key=True),
     Column("thread", Text),
+    Column("wrote", JSON(none_as_null=True)),  # Each record's collection and id, for other processes to read again.
     # The client's id is bytes because it may be any text, and PostgreSQL's text cannot hold a NUL.
     *required(seat_id=Text, command_id=LargeBinary, type=Text, time=BigInteger),
     *required(undone_by=Text, undone=Boolean, entries=JSON, reply=JSON),
@@ -127,4 +129,13 @@ changes = in_campaign(
     Column("number", Integer, primary_key=True),
     *required(collection=Text, record_id=Text, edits=JSON),
     Index(None, "campaign_id", "record_id", "revision"),
+)
+
+# Which seats each process has connected. Used on PostgreSQL only.
+presence = Table(
+    "presence",
+    metadata,
+    Column("campaign", Text, primary_key=True),
+    Column("process", Text, primary_key=True),
+    *required(seats=JSON),
 )

@@ -1,6 +1,6 @@
 """Who is asking: an account or a seat, by bearer token or by cookie."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from fastapi import Depends, Response
@@ -8,13 +8,13 @@ from starlette.requests import HTTPConnection
 
 from app.accounts import tokens, users
 from app.accounts.guesses import Guesses
-from app.accounts.tokens import Pass, Token
+from app.accounts.tokens import LASTING, Pass, Token
 from app.accounts.users import User
 from app.live.room import Room, seat_of
 from app.live.rooms import Rooms
 from app.rules.refusal import Forbidden, NotFound, NotSignedIn
 from app.settings import Settings
-from app.store.campaigns import NO_CAMPAIGN
+from app.store.campaigns import NO_CAMPAIGN, version_of
 from app.store.database import Database
 from app.store.media import Media
 from app.table.records import Seat
@@ -56,13 +56,16 @@ def keep_cookie(request: HTTPConnection, response: Response, name: str, secret: 
     )
 
 
-async def presented(request: HTTPConnection, server: Server, *cookies: str) -> list[Token]:
+def secrets_in(request: HTTPConnection, *cookies: str) -> list[str]:
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
-        secrets = [bearer.strip()]
-    else:
-        secrets = [request.cookies[name] for name in cookies if name in request.cookies]
-    return await server.database.read(tokens.find, secrets, "sign_in", "api", "seat") if secrets else []
+        return [bearer.strip()]
+    return [request.cookies[name] for name in cookies if name in request.cookies]
+
+
+async def presented(request: HTTPConnection, server: Server, *cookies: str) -> list[Token]:
+    secrets = secrets_in(request, *cookies)
+    return await server.database.read(tokens.find, secrets, *LASTING) if secrets else []
 
 
 async def maybe_user(request: HTTPConnection, server: ThisServer) -> User | None:
@@ -104,16 +107,19 @@ class Visit:
 
 async def visiting(request: HTTPConnection, campaign_id: str) -> Visit:
     server = await server_of(request)
-    held = await presented(request, server, USER_COOKIE, SEAT_COOKIE + campaign_id)
+    secrets = secrets_in(request, USER_COOKIE, SEAT_COOKIE + campaign_id)
+    held, version = await server.database.read(
+        lambda connection: (tokens.find(connection, secrets, *LASTING), version_of(connection, campaign_id))
+    )
     if not held:
         raise NotSignedIn("You have no seat here on this device. Open the invite or your personal link, or sign in.")
-    room = await server.rooms.get(campaign_id)
+    room = await server.rooms.at(campaign_id, version)
     for token in sorted(held, key=lambda token: token.user_id is None):
         founder = next((s for s in room.state.seats if token.user_id and s.user_id == token.user_id), None)
         key = Pass(campaign_id, founder.id, founder.generation) if founder else token.seat
         if key and key.campaign_id == campaign_id:
-            seat = seat_of(room.state, key)
-            return Visit(room, key, looking_as(room, seat, request.query_params.get("as")), token.hash)
+            viewer = looking_as(room, seat_of(room.state, key), request.query_params.get("as"))
+            return Visit(room, replace(key, salt=token.salt), viewer, token.hash)
     raise NotFound(NO_CAMPAIGN)
 
 

@@ -1,6 +1,7 @@
 """The home page, signing in, and making accounts and campaigns."""
 
 import asyncio
+from dataclasses import astuple
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Request, Response
@@ -39,7 +40,7 @@ async def home_page(
     request: Request, server: Server, user: User | None, refusal: Refusal | None = None, **typed: Any
 ) -> Response:
     held = await presented(request, server, *(name for name in request.cookies if name.startswith(SEAT_COOKIE)))
-    seats = {token.seat.seat_id: token.seat.generation for token in held if token.seat}
+    seats = {astuple(token.seat)[:3] for token in held if token.seat}
     return form_page(
         "pages/home.html",
         refusal,
@@ -65,10 +66,11 @@ def signed_in_at_home(request: Request, secret: str) -> Response:
 @router.post("/sign-in")
 async def sign_in(request: Request, server: ThisServer, name: Typed = "", password: Typed = "") -> Response:
     try:
-        server.guesses.check("password", client_of(request))
-        if secret := await asyncio.to_thread(users.sign_in, server.database, name, password):
-            return signed_in_at_home(request, secret)
-        server.guesses.failed("password", client_of(request))
+        async with server.guesses.hashing:
+            server.guesses.check("password", client_of(request))
+            if secret := await asyncio.to_thread(users.sign_in, server.database, name, password):
+                return signed_in_at_home(request, secret)
+            server.guesses.failed("password", client_of(request))
         raise Refusal("That name and password do not match.", field="password")
     except Refusal as refusal:
         refusal.details["field"] = "password"
@@ -77,7 +79,8 @@ async def sign_in(request: Request, server: ThisServer, name: Typed = "", passwo
 
 @router.post("/sign-out")
 async def sign_out(request: Request, server: ThisServer) -> Response:
-    await server.database.write(tokens.revoke, request.cookies.get(USER_COOKIE, ""))
+    await server.database.write(tokens.revoke, tokens.digest(request.cookies.get(USER_COOKIE, "")))
+    await server.rooms.access_changed()
     response = RedirectResponse("/", 303)
     response.delete_cookie(USER_COOKIE)
     return response
@@ -102,7 +105,8 @@ async def new_account(
     request: Request, server: ThisServer, link: str, token: AccountLink, name: Typed = "", password: Typed = ""
 ) -> Response:
     try:
-        user = await asyncio.to_thread(users.create, server.database, name, password, link)
+        async with server.guesses.hashing:
+            user = await asyncio.to_thread(users.create, server.database, name, password, link)
     except Refusal as refusal:
         return form_page("pages/new_account.html", refusal, host=token.purpose == "host", name=name)
     return signed_in_at_home(request, await server.database.write(tokens.mint, "sign_in", user.id))

@@ -3,8 +3,11 @@
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.web.errors import answer, too_large
 
 HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
@@ -21,12 +24,19 @@ class Guard:
         self.app, self.address = app, address
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        reworded: Response | None = None
+
         async def send_with_headers(message: Message) -> None:
+            nonlocal reworded
             if message["type"] == "http.response.start":
+                # Starlette answers too long a body in plain text, which no exception handler can replace.
+                if message["status"] == 413 and Headers(scope=message)["content-type"].startswith("text/plain"):
+                    reworded = answer(Request(scope), 413, too_large(scope), {})
+                    message["headers"] = reworded.raw_headers
                 headers = MutableHeaders(scope=message)
                 for name, value in HEADERS.items():
                     headers.setdefault(name, value)
-            await send(message)
+            await send({**message, "body": reworded.body} if reworded and "body" in message else message)
 
         if scope["type"] == "lifespan" or self.same_site(scope):
             await self.app(scope, receive, send_with_headers if scope["type"] == "http" else send)

@@ -28,6 +28,7 @@ async def invited(request: Request, server: ThisServer, invite: str) -> Room:
     try:
         return await server.rooms.invited_to(invite)
     except NotFound:
+        server.guesses.check("invite", client_of(request))  # Again, for guesses that were sent all at once.
         server.guesses.failed("invite", client_of(request))
         raise
 
@@ -86,7 +87,8 @@ async def invite_panel(request: Request, server: ThisServer, visit: Visiting) ->
 
 @router.post("/campaigns/{campaign_id}/personal-link")
 async def personal_link(request: Request, server: ThisServer, visit: Visiting) -> Response:
-    secret = await server.database.write(tokens.mint, "seat_link", seat=visit.in_person())
+    visit.room.pace(visit.in_person())
+    secret = await server.database.write(tokens.mint, "seat_link", seat=visit.key)
     note = "Open this on your other device. It works once, within a week. Whoever opens it gets your seat."
     return render("table/link.html", note=note, **link_to(f"/seat/{secret}", request, server))
 
@@ -105,8 +107,8 @@ async def reissue(request: Request, server: ThisServer, visit: Visiting, seat_id
 async def linked_seat(server: ThisServer, link: str) -> tuple[Room, Seat]:
     for token in await server.database.read(tokens.find, [link], "seat_link"):
         assert token.seat
-        room = await server.rooms.get(token.seat.campaign_id)
         with suppress(NotFound):
+            room = await server.rooms.get(token.seat.campaign_id)
             return room, seat_of(room.state, token.seat)
     raise NotFound(LINK_IS_SPENT)
 

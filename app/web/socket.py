@@ -9,44 +9,48 @@ from typing import Any
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic_core import to_json
 
-from app.live.outbox import Outbox
+from app.live.outbox import BROKEN, LATER, NO_SEAT, START_AFRESH, TOO_MANY, Outbox
 from app.live.room import seat_of
 from app.rules.log import Entry
 from app.rules.refusal import NotFound, Refusal
+from app.store.database import OUT_OF_REACH
 from app.store.log import LogPage
 from app.table.commands.registry import read_action, read_id
 from app.table.records import Seat
 from app.web.access import Visit, visiting
 from app.web.payloads import read_json
-from app.web.screen.page import Screen, entries_html, memory_of, screen
+from app.web.screen.page import Follower, memory_of
 from app.web.table import log_html, page_epoch
 
 logger = logging.getLogger(__name__)
 router = APIRouter()
-NO_SEAT, START_AFRESH, TOO_MANY, BROKEN = 4403, 4409, 4429, 1011
 MOST_PER_SEAT = 20
+BREATHER = 0.002
+"""Seconds to wait after a frame that saved nothing. A flood of those would otherwise never yield to anyone else."""
 
 
 class Connection:
-    """Remembers what its page shows, so that catching up and a live push are the same thing: the difference."""
+    """One socket, following a room."""
 
     def __init__(self, visit: Visit, sheet: str) -> None:
         self.visit, self.room, self.seat, self.viewer = visit, visit.room, visit.key, visit.viewer
-        self.present = visit.viewer.in_person
-        self.memory, self.outbox, self.sheet = memory_of(visit.room), Outbox(), sheet
-        self.roles = self.roles_now()
-        self.shown: Screen = {}
-        self.records: object = None
-        self.online: object = None
+        self.present, self.token_hash = visit.viewer.in_person, visit.token_hash
+        self.page = Follower(memory_of(visit.room), visit.viewer, sheet)
+        self.outbox = Outbox(lambda: self.room.leave(self))
+        self.roles, self.checked = self.roles_now(), visit.room.state.records
 
     def roles_now(self) -> tuple[str, ...]:
         state = self.room.state
         return seat_of(state, self.seat).role, state.get(Seat, self.viewer.seat_id).role, state.campaign.epoch
 
     def follow(self, entries: Sequence[Entry], lead: str = "") -> None:
+        state = self.room.state
         try:
-            if html := lead + self.changes() + entries_html(self.memory, entries, self.viewer):
-                self.outbox.put(f"<!--{self.room.state.revision}-->{html}")
+            if state.records is not self.checked and self.roles_now() != self.roles:
+                self.outbox.close(START_AFRESH)
+            elif html := lead + self.page.changes(state, self.room.online, entries):
+                self.outbox.put(f"<!--{state.revision}-->{html}")
+            self.checked = state.records
         except NotFound:
             self.outbox.close(NO_SEAT)
         except Exception:
@@ -57,22 +61,12 @@ class Connection:
     def start_log_afresh(self, page: LogPage) -> None:
         self.follow((), log_html(page, self.viewer, whole=True))
 
-    def changes(self) -> str:
-        state, online = self.room.state, self.room.online
-        if state.records is self.records and online is self.online:
-            return ""
-        if self.roles_now() != self.roles:
-            self.outbox.close(START_AFRESH)
-            return ""
-        before, self.shown = self.shown, screen(self.memory, state, online, self.viewer, self.sheet)
-        self.records, self.online = state.records, online
-        return "".join([part.since(was) for key, part in self.shown.items() if part is not (was := before.get(key))])
-
     async def receive(self, frame: str | bytes) -> None:
         sent: Any = None
         try:
             sent = read_json(frame)
             if isinstance(sent, dict) and "type" not in sent and self.answer_page(sent):
+                await asyncio.sleep(BREATHER)
                 return
             command_id, key = read_id(sent), self.visit.in_person()
             receipt = (await self.room.play(key, command_id, read_action(self.room.state.system, sent))).receipt
@@ -84,13 +78,15 @@ class Connection:
             answer = {"error": "Something went wrong on the server, and nothing was changed.", "status": 500}
         answer.setdefault("ack", sent.get("id") if isinstance(sent, dict) else None)
         self.outbox.put(to_json(answer).decode())
+        if "error" in answer:
+            await asyncio.sleep(BREATHER)
 
     def answer_page(self, sent: dict[str, Any]) -> bool:
         """The two messages that are not commands: a heartbeat, and the sheet that the page has open."""
         if "ping" in sent:
             self.outbox.put('{"pong":true}')
         elif isinstance(sent.get("sheet"), str):
-            self.sheet, self.records = sent["sheet"], None
+            self.page.open_sheet(sent["sheet"])
             self.follow(())
         else:
             return False
@@ -102,6 +98,9 @@ async def live(socket: WebSocket, campaign_id: str) -> None:
     query = socket.query_params
     try:
         visit = await visiting(socket, campaign_id)
+    except OUT_OF_REACH:
+        await socket.close(LATER)
+        return
     except Refusal:
         # A page cannot tell a refused handshake from a server that is down, so it is let in to be told.
         if "epoch" in query:
@@ -118,13 +117,14 @@ async def live(socket: WebSocket, campaign_id: str) -> None:
         await socket.close(TOO_MANY)
         return
     if after == room.state.revision and "resync" not in query:
-        connection.changes()
-        del connection.shown["presence"]
+        connection.page.assume_shown(room.state)
     sender = asyncio.create_task(send_frames(socket, connection.outbox))
     try:
         await room.watch(connection, after)
         while (message := await socket.receive())["type"] == "websocket.receive" and not connection.outbox.close_code:
             await connection.receive(message.get("text") or message.get("bytes") or "")
+    except OUT_OF_REACH:
+        connection.outbox.close(LATER)
     finally:
         room.leave(connection)
         connection.outbox.close(1000)

@@ -56,6 +56,11 @@ class Server:
         database.engine.dispose()
         return Client(self, token)
 
+    def cli(self, *args, stdin=None):
+        """Run `tablekeep` on this server's data."""
+        env = environment(self.settings.data, database_url=self.settings.database_url)
+        return subprocess.run([TABLEKEEP, *map(str, args)], env=env, input=stdin, capture_output=True, text=True)
+
 
 class Process(Server):
     def __init__(self, data, **settings):
@@ -115,6 +120,10 @@ class Client:
         headers = self.headers | options.pop("headers", {})
         self.http.cookies.clear()
         return self.http.request(method, self.server.url + path, headers=headers, **options)
+
+    def through(self, server):
+        """The same account or seat, at another process."""
+        return Client(server, self.token, self.campaign)
 
     def found(self, system, **fields):
         reply = self.request("POST", "/api/campaigns", json={"name": "Test", "system": system, **fields})
