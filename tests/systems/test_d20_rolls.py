@@ -147,6 +147,27 @@ def test_luck_rerolls_both_dice_of_a_roll_with_disadvantage(bo):
     assert not bo.answer("luck:test", faces=[20, 5]).outcome["success"]
 
 
+def test_an_offer_of_luck_shows_the_chance_of_what_it_could_gain(game, gm, ada, bo):
+    def odds(player):
+        return [(offer.preview.chance * 20, offer.preview.goal) for _, offer in player.offers()[-2:] if offer.preview]
+
+    ada.act("check", test="athletics", faces=[3])
+    assert odds(ada) == [(11, "to succeed")]
+    ada.act("check", test="athletics", faces=[12])
+    assert odds(ada) == [(1, "to Triumph")]
+    contest(ada, bo, [10, 12])
+    assert odds(bo) == [(5, "to take the lead"), (6, "to take the lead")]
+    gm.do("attack", character=game.npc("Thug"), target=bo.character, weapon="1", faces=[15, 1])
+    assert odds(bo) == [(9, "to miss")]
+
+
+def test_an_offer_of_luck_gives_no_chance_against_a_hidden_number(game, gm, ada, bo):
+    gm.do("check.ask", characters=[ada.character], test="lore", hidden_difficulty=True)
+    ada.answer("roll", faces=[18])
+    bo.act("attack", target=game.npc("Thug"), weapon="1", faces=[2])
+    assert [offer.preview for _, offer in ada.offers() + bo.offers()] == [None, None]
+
+
 def test_luck_is_only_for_a_roll_that_you_have_seen(bo):
     bo.act("check", test="lore", to="blind", faces=[2])
     assert bo.offered() == []
@@ -236,9 +257,9 @@ def test_a_new_character_starts_with_the_campaigns_luck_and_wealth(game, bo):
     ("sheet", "problem"),
     [
         ({"stats": {"vigor": 10, "agility": 6}}, "26 of 25 stat points"),
-        ({"stats": {"vigor": 4, "agility": 4}}, "2 of at most 1 under 5"),
+        ({"stats": {"vigor": 4, "agility": 4}}, "2 under 5, of 1 allowed"),
         ({"skills": {"lore": 5, "heal": 4, "charm": 3, "bully": 3, "tinker": 2, "primal": 1}}, "21 of 20 skill points"),
-        ({"skills": {"lore": 5, "heal": 5}}, "2 of at most 1 at Master"),
+        ({"skills": {"lore": 5, "heal": 5}}, "2 at Master, of 1 allowed"),
         ({"edges": {name: {"name": name, "rank": 2} for name in EDGES[:3]}}, "6 of 5 Edges"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.rules.refusal import Conflict, NotFound, Refusal
+from app.rules.refusal import Conflict, Forbidden, NotFound, Refusal
 from app.systems.ladder.points import WOUNDS
 
 GAME = "ladder"
@@ -117,6 +117,15 @@ def test_treatment_erases_pips_equal_to_its_tier_once_per_patient_per_scene(game
     gm.do("clock.start", clock="scene")
     ada.act("aid", target=bo.character, faces=[6, 6])
     assert game.sheet(bo).pips == 3
+
+
+@pytest.mark.parametrize(("field", "value"), [("stable", True), ("treated", False), ("helpers", [])])
+def test_only_the_gm_can_stabilise_allow_another_treatment_or_call_off_help_by_hand(game, ada, bo, field, value):
+    game.fill_in(ada.character, pips=12, treated=True, helpers=[bo.character])
+    with pytest.raises(Forbidden):
+        ada.act("character.edit", field=f"sheet.{field}", value=value)
+    game.fill_in(ada.character, **{field: value})
+    assert getattr(game.sheet(ada), field) == value
 
 
 def test_somebody_who_goes_down_again_is_dying_again(game, ada, bo):

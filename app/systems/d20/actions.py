@@ -1,5 +1,6 @@
 """Tests, attacks and healing."""
 
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import Field
@@ -133,7 +134,7 @@ class Attack(Circumstances, CharacterAction):
         assert attempt.amount
         known = attempt.difficulty if table.knows(table.character(self.target)) else None
         reasons += [f"Damage {attempt.amount.notation}", *([] if known is None else [f"Against Defense {known}"])]
-        return attempt.test.preview(reasons, known, USUAL_DEFENSES)
+        return replace(attempt.test.preview(reasons, known, USUAL_DEFENSES), goal="to hit")
 
     def run(self, table: Table) -> None:
         attempt, reasons = self.attempt(table)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
+from app.rules.action import Preview
 from app.rules.card import Card, Offer
 from app.systems.d20.sheet import Table
-from app.systems.d20.throws import TRIUMPH, Throw, say_verdict
+from app.systems.d20.throws import TRIUMPH, Throw, say_verdict, succeeds
 
 
 class Attempt(Card):
@@ -57,11 +58,23 @@ class Attempt(Card):
         # The target has no reason to reroll a miss.
         for who in [self.roller, self.other] if attack and self.due is not None else [self.roller]:
             if self.test:
-                yield from self.test.luck(
-                    table, who, "test", "the attack" if attack else "it", partial(self.judge, table)
-                )
+                label, odds = "the attack" if attack else "the test", partial(self.odds, table, self.test, who)
+                yield from self.test.luck(table, who, "test", label, partial(self.judge, table), odds)
             if self.amount and self.due is not None and not self.triumph:
                 yield from self.amount.luck(table, who, "amount", f"the {self.brings}", partial(self.count_up, table))
+
+    def odds(self, table: Table, test: Throw, who: str) -> Preview | None:
+        """The chance that a reroll gains what this character is after."""
+        passes, attack = partial(succeeds, bonus=test.bonus, difficulty=self.difficulty), self.purpose == "attack"
+        if self.result_hidden and not table.gm:
+            return None
+        if who == self.roller and passes(test.value):
+            return test.odds(lambda face: face == TRIUMPH, "to Triumph")
+        if attack and not table.knows(table.character(self.other)):
+            return None
+        if who == self.roller:
+            return test.odds(passes, "to hit" if attack else "to succeed")
+        return test.odds(lambda face: not passes(face), "to miss")
 
     def offers(self, table: Table) -> Iterator[Offer]:
         if self.landed:

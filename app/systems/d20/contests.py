@@ -88,8 +88,13 @@ class Contest(Card):
             return
         # Only the side that is losing has anything to gain.
         losing, winning = sorted((self.ours, self.theirs), key=lambda throw: strength(throw.value, throw.bonus))
-        for name, throw in (("mine", losing), ("theirs", winning)):
-            yield from throw.luck(table, losing.character, name, name, partial(self.decide, table))
+        low, high = strength(losing.value, losing.bonus), strength(winning.value, winning.bonus)
+        for name, throw, turns_it in (
+            ("mine", losing, lambda face: strength(face, losing.bonus) > high),
+            ("theirs", winning, lambda face: strength(face, winning.bonus) < low),
+        ):
+            odds = partial(throw.odds, turns_it, "to take the lead")
+            yield from throw.luck(table, losing.character, name, name, partial(self.decide, table), odds)
 
     def oppose(self, table: Table, approach: Approach) -> None:
         self.theirs, reasons = approach.aim(table)

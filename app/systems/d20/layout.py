@@ -59,7 +59,7 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
             key=stat,
             name=STATS[stat],
             rating=getattr(sheet.stats, stat),
-            temporary=sheet.temporary.get(stat, 0),
+            now=sheet.stat(stat),
             bonus=bonus(stat),
             skills=skills,
             ratings=STAT_CHOICES,
@@ -83,6 +83,7 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
             damage={key: damage_of(sheet, options, w).notation for key, w in sheet.weapons.items()},
         ),
         **{stat: stat_section(stat) for stat in STATS},
+        "temporary": Section(stats=STATS, changes=sheet.temporary),
         "defense": Section(
             total=guard.total,
             counted=spelled_out(guard.counted),
@@ -102,8 +103,9 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
     }
 
 
-def at_most(what: str, have: int, allowed: int) -> Budget:
-    return Budget(f"{have} of at most {allowed} {what}", met=have <= allowed, over=have > allowed)
+def at_most(what: str, have: int, allowed: int) -> list[Budget]:
+    """Only worth a line once it is broken."""
+    return [Budget(f"{have} {what}, of {allowed} allowed", met=False, over=True)] * (have > allowed)
 
 
 def builder(sheet: Sheet, options: Options) -> list[Step]:
@@ -113,13 +115,14 @@ def builder(sheet: Sheet, options: Options) -> list[Step]:
         Step("Who", "Your species sets your Speed: the feet you cover in a Half Action.", ["identity"]),
         Step(
             "Stats and skills",
-            "5 is an average stat. Skill ranks 1 to 5 cost 1, 2, 3, 5 and 7 points.",
+            f"Stats start at an average 5, and at most {options.stats_under_five} can go lower."
+            f" Skill ranks cost 1, 2, 3, 5 and 7 points, and at most {options.skills_at_five} can reach Master.",
             list(STATS),
             [
                 Budget.of("stat points", sum(ratings), options.stat_total),
-                at_most("under 5", sum(rating < 5 for rating in ratings), options.stats_under_five),
+                *at_most("under 5", sum(rating < 5 for rating in ratings), options.stats_under_five),
                 Budget.of("skill points", sum(RANK_COSTS[rank] for rank in ranks), options.skill_points),
-                at_most("at Master", ranks.count(5), options.skills_at_five),
+                *at_most("at Master", ranks.count(5), options.skills_at_five),
             ],
         ),
         Step(

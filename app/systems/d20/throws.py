@@ -19,6 +19,7 @@ from app.rules.refusal import Refusal
 from app.systems.d20.derived import Terms, signed, spelled_out, total
 from app.systems.d20.sheet import Table
 
+Odds = Callable[[], Preview | None]
 TRIUMPH, BLUNDER = 20, 1
 DIFFICULTIES = {10: "10 Easy", 15: "15 Standard", 20: "20 Hard", 25: "25 Heroic"}
 
@@ -76,13 +77,17 @@ class Throw(Model):
     def preview(self, reasons: list[str], difficulty: int | None, usual: dict[int, str] = DIFFICULTIES) -> Preview:
         return Preview.against(self.pool.sides, reasons, self.chance, difficulty, usual)
 
-    def luck(self, table: Table, who: str, name: str, label: str, then: Callable[[], None]) -> Iterator[Offer]:
+    def luck(
+        self, table: Table, who: str, name: str, label: str, then: Callable[[], None], odds: Odds | None = None
+    ) -> Iterator[Offer]:
         """The offer to reroll, if the character has Luck, has not used it on this roll, and could gain by it."""
         unbeatable = not self.dice and self.value == (TRIUMPH if who == self.character else BLUNDER)
         if table.character(who).sheet.luck and who not in self.rerolled_by and not unbeatable:
-            yield Offer(
-                f"luck:{name}", who, f"Luck: reroll {label}", partial(self.reroll, table, who, then), waits=False
-            )
+            take, preview = partial(self.reroll, table, who, then), (lambda _: odds()) if odds else None
+            yield Offer(f"luck:{name}", who, f"Luck: reroll {label} ({self.total})", take, waits=False, preview=preview)
+
+    def odds(self, passes: Callable[[int], bool], goal: str) -> Preview:
+        return Preview(self.pool.sides, [self.notation], self.pool.chance(lambda kept: passes(kept[0])), goal)
 
     def reroll(self, table: Table, who: str, then: Callable[[], None]) -> None:
         character, first = table.change(table.character(who)), self.value
@@ -95,9 +100,9 @@ class Throw(Model):
 
 
 class Circumstances(Form):
-    modifier: Number = Field(0, ge=-99, le=99, title="Other modifiers", json_schema_extra=MINOR)
     advantage: bool = Field(False, title="Advantage", json_schema_extra=MINOR)
     disadvantage: bool = Field(False, title="Disadvantage", json_schema_extra=MINOR)
+    modifier: Number = Field(0, ge=-99, le=99, title="Other modifiers", json_schema_extra=MINOR)
 
     def throw(self, character: str, terms: Terms) -> tuple[Throw, list[str]]:
         """Advantage and Disadvantage do not stack, and cancel."""

@@ -97,7 +97,7 @@ class Attack(Circumstances, CharacterAction):
     type: Literal["attack"] = "attack"
     target: Id = Field("", title="Against")
     weapon: Id = Field("", title="With")
-    cover: bool = Field(False, title="They have cover")
+    cover: bool = Field(False, title="They have cover", json_schema_extra=MINOR)
 
     def heading(self, table: Table) -> str:
         return f"{table.character(self.character).name}: attack"

@@ -86,9 +86,9 @@ class Attempt(Card):
 
     def preview(self, table: Table, *more: str, test: str = "") -> Preview:
         target = None if self.target_hidden and not table.gm else self.target
-        usual = MELEE_TARGETS if self.purpose == "attack" else TARGETS
+        usual, goal = (MELEE_TARGETS, "to hit") if self.purpose == "attack" else (TARGETS, "to succeed")
         preview = preview_sheet(table, table.character(self.roller), test or self.test, self.bearing, target, usual)
-        return replace(preview, reasons=[*preview.reasons, *more])
+        return replace(preview, reasons=[*preview.reasons, *more], goal=goal)
 
     def offers(self, table: Table) -> Iterator[Offer]:
         if self.may_retry:

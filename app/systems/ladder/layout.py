@@ -38,21 +38,37 @@ def glance(character: Character, setting: Setting) -> Glance:
     return Glance(sheet.concept, figures, [ATTACK], reminders)
 
 
-def sections(character: Character, setting: Setting) -> dict[str, Section]:
+def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
     sheet, options = character.sheet, setting.options
 
     def rung(key: str) -> Section:
         rank = sheet.rank(key, options)
-        name, aptitude = options.test(key).name, sheet.has_aptitude(key, options)
-        return Section(key=key, name=name, rank=rank, die=die_size(rank), aptitude=aptitude)
+        if key in options.skills:
+            linked = options.attributes[options.skills[key].attribute].name
+            ranks, note = SKILL_CHOICES, f"{linked}: Aptitude" if sheet.has_aptitude(key, options) else linked
+        else:
+            ranks, note = {r: name for r, name in ATTRIBUTE_CHOICES.items() if gm or 0 <= r <= TOP or r == rank}, ""
+        return Section(key=key, name=options.test(key).name, rank=rank, ranks=ranks, die=die_size(rank), note=note)
 
     left = None if setting.tally is None else points(setting)
     return {
-        "track": Section(pips=sheet.pips, circles=CIRCLES, state=state_words(sheet)),
-        "points": Section(name=options.points_name, left=left, most=POINTS, helped=len(sheet.helpers)),
+        "track": Section(
+            pips=sheet.pips,
+            circles=CIRCLES,
+            state=state_words(sheet),
+            set_by_gm=Section(stable=sheet.stable, treated=sheet.treated) if gm else None,
+        ),
+        "points": Section(
+            name=options.points_name,
+            left=left,
+            most=POINTS,
+            helped=bool(sheet.helpers),
+            gm=gm,
+            hindered=bool(sheet.penalty or character.conditions),
+        ),
         "weapons": Section(weapons=sheet.weapons, melee=die_size(sheet.rank(MELEE, options))),
-        "skills": Section(rungs=[rung(key) for key in options.skills], ranks=SKILL_CHOICES),
-        "attributes": Section(rungs=[rung(key) for key in options.attributes], ranks=ATTRIBUTE_CHOICES),
+        "skills": Section(rungs=[rung(key) for key in options.skills]),
+        "attributes": Section(rungs=[rung(key) for key in options.attributes]),
         "identity": Section(concept=sheet.concept),
         "notes": Section(notes=sheet.notes),
     }

@@ -57,7 +57,7 @@ class Ladder(System[Sheet, Options]):
         return layout.glance(character, setting)
 
     def sections(self, character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
-        return layout.sections(character, setting)
+        return layout.sections(character, setting, gm)
 
     def builder(self, sheet: Sheet, options: Options) -> Sequence[Step]:
         return layout.builder(sheet, options)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
+from app.rules.fields import count
 from app.rules.system import Budget, Glance, Section, Shortcut, Step
 from app.systems.space.quirks import PRESETS
 from app.systems.space.sheet import QUIRK_KINDS, STATS, Character, Options, Setting, Sheet
 
-SPREAD = [3, 2, 2, 2, 1]
 PRESET_ITEMS = [quirk.model_dump(exclude_defaults=True) for quirk in PRESETS]
 MEANINGS = {
-    "stem": "Science, machines, medicine",
+    "stem": "Science, tech, medicine",
     "presence": "Charm, nerve, command",
     "athletics": "Strength, speed, aim",
     "culture": "Customs, arts, history",
@@ -58,29 +58,29 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
 
 
 def between(name: str, have: int, most: int) -> Budget:
-    return Budget(f"{have} of 1 to {most} {name}", met=1 <= have <= most, over=have > most)
+    return Budget(f"{count(have, name)} (take 1 to {most})", met=1 <= have <= most, over=have > most)
 
 
 def builder(sheet: Sheet) -> list[Step]:
-    ratings = sorted((sheet.rating(stat) for stat in STATS), reverse=True)
+    ratings = [sheet.rating(stat) for stat in STATS]
     threes, twos = sum(rating >= 3 for rating in ratings), ratings.count(2)
-    over = any(rating > allowed for rating, allowed in zip(ratings, SPREAD, strict=True))
-    spread = Budget(f"{threes} of 1 stat at 3, and {twos} of 3 at 2", met=ratings == SPREAD, over=over)
+    spread = [Budget.of("stat at 3", threes, 1), Budget.of("stats at 2", twos, 3)]
+    spread += [Budget("A stat is above 3", met=False, over=True)] * (max(ratings) > 3)
     known = sum(bool(specialization.name) for specialization in sheet.specializations.values())
     return [
         Step("Who", "A species and one line are enough to start.", ["identity"]),
-        Step("Stats", "A stat is the number of dice you roll. Make one a 3 and three a 2.", ["stats"], [spread]),
+        Step("Stats", "A stat is the number of dice you roll. Make one a 3 and three a 2.", ["stats"], spread),
         Step(
             "Specializations",
             "Things you are known for, in your own words. Each is one more die when it applies.",
             ["specializations"],
-            [between("specializations", known, 3)],
+            [between("specialization", known, 3)],
         ),
         Step(
             "Quirks",
             "Take a ready one or invent your own. It works once the GM approves it.",
             ["quirks"],
-            [between("quirks", len(sheet.quirks), 2)],
+            [between("quirk", len(sheet.quirks), 2)],
         ),
     ]
 
