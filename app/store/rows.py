@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, Table, bindparam
 
+from app.rules.log import Entry
 from app.rules.system import Json
 from app.store.log import audience_column
 from app.store.schema import campaigns, changes, commands, entries, metadata
@@ -17,7 +18,11 @@ class Overtaken(Exception):
     """The campaign is no longer at the revision that the command ran on."""
 
 
-ADVANCE = campaigns.update().where(campaigns.c.id == bindparam("key"), campaigns.c.revision == bindparam("ran_on"))
+ADVANCE = campaigns.update().where(
+    campaigns.c.id == bindparam("key"),
+    campaigns.c.revision == bindparam("ran_on"),
+    campaigns.c.epoch == bindparam("ran_in"),
+)
 MARK_UNDONE = commands.update().where(
     commands.c.campaign_id == bindparam("owner"), commands.c.revision == bindparam("key")
 )
@@ -36,7 +41,7 @@ def save(connection: Connection, outcomes: Sequence[Outcome]) -> None:
     # In campaign order, so that two processes' batches cannot deadlock.
     outcomes = sorted(outcomes, key=lambda outcome: outcome.state.id)
     advances = [
-        {"key": state.id, "ran_on": state.revision - 1, "revision": state.revision}
+        {"key": state.id, "ran_on": state.revision - 1, "ran_in": state.campaign.epoch, "revision": state.revision}
         for state in (outcome.state for outcome in outcomes)
         if state.revision > 1
     ]
@@ -47,6 +52,17 @@ def save(connection: Connection, outcomes: Sequence[Outcome]) -> None:
         gather(outcome, rows)
     for table, verb in sorted(rows, key=lambda key: key[0] is not campaigns):
         connection.execute(MARK_UNDONE if verb == "undo" else statement(table, verb), rows[table, verb])
+
+
+def entry_row(entry: Entry) -> Json:
+    return {
+        "id": entry.id,
+        "revision": entry.revision,
+        "number": entry.number,
+        "changed": entry.changed,
+        "audience": audience_column(entry.audience),
+        "body": entry.model_dump_json(exclude_defaults=True),
+    }
 
 
 def gather(outcome: Outcome, rows: dict[tuple[Table, str], list[Json]]) -> None:
@@ -63,15 +79,7 @@ def gather(outcome: Outcome, rows: dict[tuple[Table, str], list[Json]]) -> None:
     for write in outcome.writes:
         put(metadata.tables[write.collection], write.record_id, write.values, write.new)
     for entry in outcome.entries:
-        values = {
-            "id": entry.id,
-            "revision": entry.revision,
-            "number": entry.number,
-            "changed": entry.changed,
-            "audience": audience_column(entry.audience),
-            "body": entry.model_dump_json(exclude_defaults=True),
-        }
-        put(entries, entry.id, values, entry.id in outcome.new_entries)
+        put(entries, entry.id, entry_row(entry), entry.id in outcome.new_entries)
     rows[commands, "insert"].append(
         {
             "campaign_id": campaign_id,
@@ -85,6 +93,7 @@ def gather(outcome: Outcome, rows: dict[tuple[Table, str], list[Json]]) -> None:
             "thread": receipt.thread,
             "entries": receipt.entries,
             "reply": receipt.reply,
+            "wrote": [(write.collection, write.record_id) for write in outcome.writes] or None,
         }
     )
     for number, change in enumerate(receipt.changes):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from threading import Thread
 
-from app.store.database import Database
+from app import metrics
+from app.store.database import OUT_OF_REACH, Database
 from app.store.rows import save
 from app.table.engine import Outcome
 
@@ -46,15 +47,17 @@ class Writer:
 
     def write(self, batch: list[Job]) -> None:
         try:
-            with self.database.writing() as connection:
+            with metrics.COMMITS.time(), self.database.writing() as connection:
                 save(connection, [job.outcome for job in batch])
+            metrics.SAVED.inc(len(batch))
         except Exception as error:
-            if len(batch) == 1:
-                batch[0].error = error
-                return
-            # One campaign's failure must not fail the others.
-            for job in batch:
-                self.write([job])
+            if len(batch) == 1 or isinstance(error, OUT_OF_REACH):
+                for job in batch:
+                    job.error = error
+            else:
+                # One campaign's failure must not fail the others.
+                self.write(batch[: len(batch) // 2])
+                self.write(batch[len(batch) // 2 :])
 
 
 def report(batch: list[Job]) -> None:
