@@ -1,0 +1,31 @@
+// The map's code is fetched only once there is a map, or a file to make one from.
+import { showTab } from "./navigation.js";
+import { byId, hear, on, page } from "./page.js";
+import { toast } from "./problems.js";
+import { send } from "./socket.js";
+
+const { body } = document;
+
+function follow(pushed) {
+  const there = Boolean(byId("map-state").firstElementChild);
+  if (there === "uiMap" in body.dataset) return;
+  body.toggleAttribute("data-ui-map", there);
+  if (there) import("./map/main.js");
+  if (byId("map-desk")) return;
+  if (there && pushed) toast("The GM is showing a map.");
+  if (!there && body.dataset.uiTab === "map") showTab("fight");
+}
+
+hear("updated", () => follow(true));
+hear("done", ({ ack }) => ack.map && send({ type: "map.open", map: ack.map }));
+on("click", "[data-map-upload]", () => byId("map-file").click());
+
+on("change", "#map-file", async (input) => {
+  const [file] = input.files;
+  input.value = "";
+  const { upload } = await import("./upload.js");
+  const reply = file && (await upload(`/api/campaigns/${page.campaign}/scenes`, file, byId("map-uploads")));
+  if (reply) send({ type: "map.open", map: reply.id });
+});
+
+follow(false);

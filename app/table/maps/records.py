@@ -1,5 +1,130 @@
-"""The records of a map."""
+"""The records of a map. They are many and small, so that a change copies and journals little."""
 
-from app.rules.fields import Record
+from typing import Annotated, ClassVar, Literal
 
-RECORDS: list[type[Record]] = []
+from pydantic import AfterValidator, Field
+
+from app.rules.fields import Name, Phrase, Record
+
+LONGEST_SIDE, MOST_PIXELS = 65_535, 150_000_000
+MOST_CELLS = 600_000
+SMALLEST_STEP = 8
+
+Coordinate = Annotated[float, Field(ge=-LONGEST_SIDE, le=2 * LONGEST_SIDE), AfterValidator(lambda n: round(n, 2))]
+Point = tuple[Coordinate, Coordinate]
+Segment = tuple[float, float, float, float]
+Grid = Literal["square", "hex-rows", "hex-columns", "none"]
+Unit = Literal["m", "km", "AU", "ly", "ft"]
+FogKind = Literal["off", "manual", "sight"]
+
+
+def cell_size(width: int, height: int) -> int:
+    """Fog lifts in square cells of this many pixels. A power of two, so that cells and tiles line up at every zoom."""
+    cell = 2
+    while width * height > MOST_CELLS * cell**2:
+        cell *= 2
+    return cell
+
+
+class BattleMap(Record):
+    collection = "maps"
+
+    name: Name
+    width: int = Field(ge=1, le=LONGEST_SIDE)
+    height: int = Field(ge=1, le=LONGEST_SIDE)
+    picture: str = Field("", pattern=r"^(map-[0-9a-z]+\.zip)?$")
+    """The file of its tiles. A blank sheet has none."""
+    shown: bool = False
+    grid: Grid = "square"
+    lines: bool = True
+    step: float = Field(ge=SMALLEST_STEP, le=LONGEST_SIDE)
+    """From the middle of one square or hex to the next."""
+    origin: Point = (0, 0)
+    """A corner of a square, or the middle of a hex."""
+    scale: float = Field(gt=0, le=10**6)
+    """What a step measures."""
+    unit: Unit
+    fog: FogKind = "off"
+    sight: int = Field(0, ge=0, le=1000)
+    """How many steps the party sees. 0 is no limit."""
+
+    @property
+    def cell(self) -> int:
+        return cell_size(self.width, self.height)
+
+    def holds(self, place: Point) -> bool:
+        return 0 <= place[0] < self.width and 0 <= place[1] < self.height
+
+
+class Fog(Record):
+    """Has the id of its map."""
+
+    collection = "map_fogs"
+    title: ClassVar[str] = "The map"
+
+    fog: str = ""
+    """A PNG in base64 with a pixel for each cell, clear where the fog has lifted. Empty if it has lifted nowhere."""
+
+
+class Walls(Record):
+    """Has the id of its map."""
+
+    collection = "map_walls"
+    title: ClassVar[str] = "The map"
+
+    walls: dict[Annotated[str, Field(pattern=r"^\d{1,9}$")], Segment] = {}
+
+
+class Door(Record):
+    collection = "map_doors"
+    title: ClassVar[str] = "The door"
+
+    map_id: str
+    line: Segment
+    open: bool = False
+    locked: bool = False
+
+
+class Token(Record):
+    """A character has at most one on each map."""
+
+    collection = "map_tokens"
+    title: ClassVar[str] = "The token"
+
+    map_id: str
+    character_id: str
+    place: Point
+    size: float = Field(1, ge=0.25, le=20)
+    hidden: bool = False
+    turn: str = ""
+    movement: float = 0
+    """In that `turn`: what the parts of it that are ticked off have bought, less the distance gone."""
+
+
+class Drawing(Record):
+    """A stroke; or a label, which has `text` and one point."""
+
+    collection = "map_drawings"
+    title: ClassVar[str] = "The drawing"
+
+    map_id: str
+    seat_id: str
+    points: list[Point] = Field(min_length=1)
+    text: Phrase = ""
+    private: bool = False
+    """For GMs alone."""
+
+
+class Pointer(Record):
+    """Where a seat is looking and pointing. Has the id of the seat."""
+
+    collection = "map_pointers"
+
+    opened: str = ""
+    """The map that a GM is working on."""
+    pinged: str = ""
+    place: Point = (0, 0)
+    pings: int = 0
+
+
+RECORDS: list[type[Record]] = [BattleMap, Fog, Walls, Door, Token, Drawing, Pointer]

@@ -1,5 +1,134 @@
 """Uploading maps, and serving what a viewer may see of them."""
 
-from fastapi import APIRouter
+import asyncio
+import hashlib
+import json
+import logging
+import subprocess
+import sys
+import time
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import IO, Annotated, Any
 
+import fastapi
+from fastapi import APIRouter, Request, Response
+
+from app.rules.fields import one_line
+from app.rules.refusal import Forbidden, NotFound, Refusal
+from app.store.media import Media
+from app.table.maps.finding import seen_map
+from app.table.maps.fog import mask_of
+from app.table.maps.preparing import Upload, check_room_for_map
+from app.table.maps.records import BattleMap, Segment
+from app.web.access import ThisServer, Visiting
+from app.web.api import WITH_TOKEN
+from app.web.maps.tiles import NO_TILE, mask_over, read_tile
+from app.web.payloads import json_response
+from app.web.screen.maps import as_json, parts
+from app.web.screen.page import memory_of
+from app.web.uploads import FILE_BODY, MB, body_limit, uploaded
+
+logger = logging.getLogger(__name__)
 router = APIRouter()
+LARGEST_FILE = 150 * MB
+IMPORT_SECONDS = 300
+# Threads of their own, so that a queue of pictures never keeps a command waiting for one.
+IMPORTS, TILES = ThreadPoolExecutor(1, "imports"), ThreadPoolExecutor(2, "tiles")
+Index = Annotated[int, fastapi.Path(ge=0, le=128)]
+
+
+def import_file(media: Media, campaign_id: str, picture: str, file: IO[bytes], name: str) -> dict[str, Any]:
+    with TemporaryDirectory() as folder:
+        tiles = Path(folder) / picture
+        command = [sys.executable, "-P", "-m", "app.web.maps.importer", name, str(tiles)]
+        try:
+            done = subprocess.run(command, stdin=file, capture_output=True, timeout=IMPORT_SECONDS, check=True)
+        except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+            logger.error("Could not import a map: %s %s", error, error.stderr)
+            raise Refusal("That file could not be read. It is damaged, or more than this server can manage.") from None
+        found: dict[str, Any] = json.loads(done.stdout)
+        if "error" in found:
+            raise Refusal(found["error"], field="file")
+        media.check_room(campaign_id, tiles.stat().st_size)
+        media.put(campaign_id, picture, tiles.read_bytes())
+    return found
+
+
+def clear_out(folder: Path, in_use: Collection[str]) -> None:
+    """Remove the pictures of deleted maps. A recent one may belong to an upload that is still on its way in."""
+    for path in folder.glob("map-*.zip"):
+        if path.name not in in_use and time.time() - path.stat().st_mtime > 3600:
+            path.unlink(missing_ok=True)
+
+
+@router.post(
+    "/api/campaigns/{campaign_id}/scenes",
+    dependencies=WITH_TOKEN,
+    max_body_size=body_limit(LARGEST_FILE),
+    openapi_extra=FILE_BODY,
+)
+async def upload_map(request: Request, server: ThisServer, visit: Visiting) -> Response:
+    """Add a map from an image or a Universal VTT file. The reply's `walls` and `doors` are in squares."""
+    room, key, media, loop = visit.room, visit.in_person(), server.media, asyncio.get_running_loop()
+    if not visit.viewer.gm:
+        raise Forbidden("Only the GM can add a map.")
+    check_room_for_map(room.state)
+    campaign_id, picture = room.state.id, f"map-{room.world.new_id()}.zip"
+    async with uploaded(request, LARGEST_FILE) as file:
+        file_name = getattr((await request.form())["file"], "filename", None) or ""
+        name = one_line(PurePosixPath(file_name).stem.replace("_", " "))[:80] or "Map"
+        in_use = {board.picture for board in room.state.all(BattleMap).values()}
+        await loop.run_in_executor(IMPORTS, clear_out, media.folder(campaign_id), in_use)
+        found = await loop.run_in_executor(IMPORTS, import_file, media, campaign_id, picture, file, name)
+    upload = Upload(name=name, picture=picture, **found)
+    try:
+        room = await server.rooms.get(campaign_id)  # The upload may have outlasted the room.
+        result = await room.play(key, picture, upload)
+    except Refusal as refusal:
+        if refusal.status < 500:  # Otherwise it may have been saved after all.
+            media.path(campaign_id, picture).unlink()
+        raise
+
+    def in_squares(line: Segment) -> list[float]:
+        return [round(at / upload.step, 4) for at in line]
+
+    columns, rows = (round(side / upload.step, 3) for side in (upload.width, upload.height))
+    return json_response(
+        {
+            "id": result.receipt.reply["map"],
+            "columns": int(columns) if columns.is_integer() else columns,
+            "rows": int(rows) if rows.is_integer() else rows,
+            "walls": [in_squares(line) for line in upload.walls],
+            "doors": [in_squares(line) for line, _ in upload.doors],
+        }
+    )
+
+
+@router.get("/api/campaigns/{campaign_id}/map", dependencies=WITH_TOKEN)
+async def current_map(visit: Visiting) -> Response:
+    """The map in front of this seat, with what it may see there, in pixels. A GM also gets the names of all `maps`."""
+    state, viewer = visit.room.state, visit.viewer
+    names = {board.id: board.name for board in state.all(BattleMap).values() if viewer.gm}
+    return json_response(as_json(parts(memory_of(visit.room), state, viewer)[0]) | {"maps": names})
+
+
+@router.get("/campaigns/{campaign_id}/maps/{map_id}/{level}/{column}/{row}", include_in_schema=False)
+async def tile(
+    request: Request, server: ThisServer, visit: Visiting, map_id: str, level: Index, column: Index, row: Index
+) -> Response:
+    state, gm = visit.room.state, visit.viewer.gm
+    board = seen_map(state, map_id, gm)
+    if not board.picture or 1 << level > 2 * max(board.width, board.height):
+        raise NotFound(NO_TILE)
+    cells = None if gm or board.fog == "off" else mask_over(mask_of(state, board), board, level, column, row)
+    # A map's picture never changes, so the validator is made from the fog alone, and tells nothing of what is under it.
+    validator = f'"{hashlib.sha256(cells.tobytes()).hexdigest()[:24] if cells else "whole"}"'
+    headers = {"ETag": validator, "Cache-Control": "private, no-cache"}
+    if request.headers.get("if-none-match") == validator:
+        return Response(status_code=304, headers=headers)
+    path = server.media.path(state.id, board.picture)
+    content = await asyncio.get_running_loop().run_in_executor(TILES, read_tile, path, board, level, column, row, cells)
+    return Response(content, media_type="image/jpeg", headers=headers)

@@ -1,9 +1,156 @@
-"""The battle map."""
+"""The battle map, as hidden elements that carry JSON for the page's canvas.
 
+Long lists are dealt into several heaps, so that something which comes or goes resends only its own heap.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from types import SimpleNamespace as View
+from typing import Any
+from zlib import crc32
+
+from app.rules.turns import Encounter
+from app.table.maps import views
+from app.table.maps.finding import in_plain_view, on_map, opened_map, shown_map, token_id, tokens_on
+from app.table.maps.records import RECORDS, BattleMap, Door, Drawing, Fog, Token, Walls
+from app.table.records import Seat
 from app.table.state import State
 from app.table.views.viewer import Viewer
 from app.web.screen.parts import Memory, Part
+from app.web.screen.roster import cards
+
+DATA, GROUP, DESK = "maps/state.html:data", "maps/state.html:group", "maps/desk.html:desk"
+SIDE = 4
+"""There are SIDE by SIDE heaps."""
+NO_MAP = {
+    False: [Part("map-state", GROUP, None)],
+    True: [Part("map-state", GROUP, None), Part("map-desk", DESK, None)],
+}
 
 
 def parts(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
-    return []
+    if not state.all(BattleMap):
+        return NO_MAP[viewer.gm]
+    inputs = (*map(state.all, RECORDS), state.all(Encounter), cards(memory, state, viewer.gm).parts)
+    return memory.derive(("map", viewer), inputs, lambda: build(memory, state, viewer))
+
+
+def build(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
+    board = opened_map(state, viewer.seat_id) if viewer.gm else shown_map(state)
+    if not board:
+        return NO_MAP[viewer.gm]
+    layers = Layers(memory, state, viewer, board)
+    whole = memory.part(viewer, "map-state", GROUP, None, layers.all())
+    return [whole, layers.desk()] if viewer.gm else [whole]
+
+
+class Layers:
+    """One viewer's map. What every player sees alike is worked out once for them all."""
+
+    def __init__(self, memory: Memory, state: State, viewer: Viewer, board: BattleMap) -> None:
+        self.memory, self.state, self.viewer, self.board, self.gm = memory, state, viewer, board, viewer.gm
+        self.lens: Hashable = viewer.seat_id if viewer.gm else None
+        self.cards = cards(memory, state, viewer.gm).parts
+
+    def all(self) -> list[Part]:
+        state, board, gm = self.state, self.board, self.gm
+        doors = self.shared("doors", [state.all(Door)], lambda: views.door_views(state, board, gm))
+        return [
+            self.data("map", "", views.map_view(board)),
+            self.data("fog", "", None if board.fog == "off" else state.get(Fog, board.id).fog),
+            self.data("doors", "", doors),
+            self.data("pings", "", views.ping_views(state, board)),
+            *self.shared("walls", [state.get(Walls, board.id)], self.walls),
+            *self.heaps("tokens", self.tokens(), lambda token: token.name),
+            *self.heaps("drawings", self.drawings(), lambda drawing: drawing.text or str(drawing.lines[:1])),
+        ]
+
+    def shared(self, name: str, inputs: Sequence[object], work_out: Callable[[], list[Any]]) -> list[Any]:
+        fog = None if self.gm else self.state.get(Fog, self.board.id)
+        return self.memory.derive(("map", name, self.lens), (self.board, fog, *inputs), work_out)
+
+    def data(self, kind: str, key: object, value: Any, lens: Hashable = None) -> Part:
+        return self.memory.part(lens or self.lens, f"map-{kind}-{key}", DATA, (kind, value))
+
+    def heaps(self, kind: str, things: Iterable[Part], key: Callable[[Any], str]) -> list[Part]:
+        heaps: list[list[Part]] = [[] for _ in range(SIDE * SIDE)]
+        for part in things:
+            _, [view] = part.view
+            heaps[crc32(key(view).encode()) % len(heaps)].append(part)
+        return [self.memory.part(self.viewer, f"map-{kind}-{n}", GROUP, None, heap) for n, heap in enumerate(heaps)]
+
+    def walls(self) -> list[Part]:
+        """By where they are, because a reveal changes those of one area."""
+        heaps: list[list[views.WallView]] = [[] for _ in range(SIDE * SIDE)]
+        for wall in views.wall_views(self.state, self.board, self.gm):
+            column, row = int(wall.line[0] * SIDE / self.board.width), int(wall.line[1] * SIDE / self.board.height)
+            heaps[(row * SIDE + column) % len(heaps)].append(wall)
+        return [self.data("walls", number, heap) for number, heap in enumerate(heaps)]
+
+    def tokens(self) -> list[Part]:
+        state, board = self.state, self.board
+
+        def with_who_sees() -> list[tuple[Part, bool, str | None]]:
+            found = []
+            for token in tokens_on(state, board):
+                if card := self.cards.get(token.character_id):
+                    view = views.token_view(state, board, token, card.view)
+                    plain = self.gm or in_plain_view(state, board, token)
+                    found.append((self.data("tokens", view.id, [view]), plain, view.seat_id))
+            return found
+
+        every = self.shared("tokens", [state.all(Token), state.all(Encounter), self.cards], with_who_sees)
+        return [part for part, plain, owner in every if plain or owner == self.viewer.seat_id]
+
+    def drawings(self) -> list[Part]:
+        """People see the whole of what they drew themselves."""
+        state, board, me = self.state, self.board, self.viewer.seat_id
+        inputs = (board, state.all(Drawing), state.all(Seat))
+
+        def whole() -> list[Part]:
+            mine = [d for d in on_map(state, Drawing, board) if self.gm or (d.seat_id == me and not d.private)]
+            return [self.data("drawings", d.id, [views.drawing_view(state, d)], self.viewer) for d in mine]
+
+        def in_the_open() -> list[tuple[Part, str]]:
+            return [
+                (self.data("drawings", view.id, [view]), view.seat_id) for view in views.open_drawings(state, board)
+            ]
+
+        others = [] if self.gm else [part for part, seat in self.shared("drawings", inputs, in_the_open) if seat != me]
+        return [*others, *self.memory.derive(("map", "own drawings", self.viewer), inputs, whole)]
+
+    def desk(self) -> Part:
+        state, board = self.state, self.board
+        tokens, fight = state.all(Token), state.fight
+        absent = [c.view for c in self.cards.values() if c.view.kind != "preset"]
+        absent = [c for c in absent if token_id(board, c.id) not in tokens]
+        groups = {
+            "The party": [c.id for c in absent if c.seat_id],
+            "The NPCs in the fight": [c.id for c in absent if c.kind == "npc" and fight and c.id in fight.combatants],
+        }
+        view = View(
+            id=board.id,
+            name=board.name,
+            shown=board.shown,
+            fog=board.fog,
+            maps=[(other.id, other.name, other.shown) for other in state.all(BattleMap).values()],
+            groups={name: ids for name, ids in groups.items() if ids},
+            absent=[(c.id, c.name) for c in absent],
+        )
+        return self.memory.part(self.lens, "map-desk", DESK, view)
+
+
+def as_json(part: Part) -> dict[str, Any]:
+    """What a page would read from the part and those in it."""
+    found: dict[str, Any] = {
+        "map": None,
+        "fog": None,
+        "walls": [],
+        "doors": [],
+        "tokens": [],
+        "drawings": [],
+        "pings": [],
+    }
+    for leaf in (leaf for child in part.children for leaf in ([child] if child.view else child.children)):
+        kind, value = leaf.view
+        found[kind] = found[kind] + value if isinstance(value, list) else value
+    return found

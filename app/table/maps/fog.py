@@ -1,0 +1,65 @@
+"""The fog as a mask: an image with one pixel for each cell of the map, which is set where the fog has lifted."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from io import BytesIO
+from typing import Literal
+
+from PIL import Image, ImageDraw
+
+from app.table.draft import Draft
+from app.table.maps.records import BattleMap, Fog, Point
+from app.table.state import Records
+
+Shape = Literal["brush", "rectangle", "polygon", "everything"]
+
+
+@lru_cache(maxsize=32)
+def decoded(stored: str, size: tuple[int, int]) -> Image.Image:
+    """Shared, so copy it before drawing on it. Whatever cannot be read hides everything."""
+    with suppress(OSError, SyntaxError, ValueError):
+        image = Image.open(BytesIO(b64decode(stored)), formats=["PNG"])
+        if image.size == size and image.mode == "1":
+            return image.copy()
+    return Image.new("1", size)
+
+
+def mask_of(table: Records, board: BattleMap) -> Image.Image:
+    cell = board.cell
+    return decoded(table.get(Fog, board.id).fog, (-(-board.width // cell), -(-board.height // cell)))
+
+
+def is_revealed(table: Records, board: BattleMap, place: Point) -> bool:
+    if board.fog == "off":
+        return True
+    cell = board.cell
+    return board.holds(place) and bool(mask_of(table, board).getpixel((int(place[0] // cell), int(place[1] // cell))))
+
+
+def keep_mask(table: Draft, board: BattleMap, mask: Image.Image) -> None:
+    """The record is touched only if the fog differs, which is how a command knows that it revealed something."""
+    if mask.tobytes() != mask_of(table, board).tobytes():
+        file = BytesIO()
+        mask.save(file, "PNG", transparency=1)  # So that a browser can lay it over the map as it is.
+        table.change(table.get(Fog, board.id)).fog = b64encode(file.getvalue()).decode()
+
+
+def painted(
+    mask: Image.Image, cell: int, shape: Shape, points: Sequence[Point], radius: float, on: bool
+) -> Image.Image:
+    if shape == "everything":
+        return Image.new("1", mask.size, on)
+    mask = mask.copy()
+    pen, cells, reach = ImageDraw.Draw(mask), [(x / cell, y / cell) for x, y in points], radius / cell
+    if shape == "rectangle":
+        (left, right), (top, bottom) = ((round(min(axis)), round(max(axis))) for axis in zip(*cells, strict=True))
+        mask.paste(on, (left, top, right, bottom))
+    elif shape == "polygon":
+        pen.polygon(cells, on)
+    else:
+        pen.line(cells, on, round(2 * reach))
+        for middle in cells:
+            pen.circle(middle, reach, on)
+    return mask

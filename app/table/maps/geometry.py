@@ -1,0 +1,113 @@
+"""Sight lines, blocked ways and clipping to the fog, on whole arrays at once.
+
+Import this where it is used, so that a server with no fog and no walls never loads NumPy.
+"""
+
+from collections.abc import Sequence
+from math import tau
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from app.table.maps.records import Point, Segment
+
+Array = NDArray[Any]
+RAYS = 8192
+"""Enough that neighbouring rays are under a cell apart at the far side of a map."""
+ANGLES = np.arange(RAYS) * (tau / RAYS)
+COS, SIN = np.cos(ANGLES), np.sin(ANGLES)
+BATCH = 256
+"""Walls at a time, which bounds the memory whatever they are like."""
+OVERLAP = 0.5
+"""Walls count as this many pixels longer at each end, which seals joints that do not quite meet."""
+
+
+def overlapping(lines: Sequence[Segment]) -> Array:
+    ends = np.array(lines, dtype=float).reshape(-1, 4)
+    along = ends[:, 2:] - ends[:, :2]
+    along *= OVERLAP / np.maximum(np.hypot(*along.T), 1e-9)[:, None]
+    return np.hstack([ends[:, :2] - along, ends[:, 2:] + along])
+
+
+def runs(counts: Array) -> tuple[Array, Array]:
+    """For counts of 2 and 3: the owners 0 0 1 1 1, and the numbers 0 1 0 1 2."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+
+
+def depths(walls: Array, eye: Point, reach: float) -> Array:
+    """How far each ray gets. A wall is tried only against the rays that point at it."""
+    depth = np.full(RAYS, reach)
+    for start in range(0, len(walls), BATCH):
+        x1, y1, x2, y2 = (walls[start : start + BATCH] - [*eye, *eye]).T
+        cross = x1 * y2 - y1 * x2
+        sweep = np.arctan2(cross, x1 * x2 + y1 * y2)
+        first = (np.arctan2(y1, x1) + np.minimum(sweep, 0)) * (RAYS / tau)
+        low, high = np.ceil(first).astype(int), np.floor(first + np.abs(sweep) * (RAYS / tau)).astype(int)
+        wall, number = runs(np.where(np.abs(cross) < 1e-6, 0, high - low + 1))  # Seen edge on, a wall hides nothing.
+        ray = (low[wall] + number) % RAYS
+        np.minimum.at(depth, ray, cross[wall] / (COS[ray] * (y2 - y1)[wall] - SIN[ray] * (x2 - x1)[wall]))
+    return depth
+
+
+def with_sight(
+    mask: Image.Image, cell: int, lines: Sequence[Segment], eyes: Sequence[Point], reach: float
+) -> Image.Image:
+    """The mask, also lifted from each cell whose middle one of the eyes can see."""
+    lifted, walls = np.array(mask), overlapping(lines)
+    for x, y in eyes:
+        depth = depths(walls, (x, y), reach)
+        across, down = (x + depth * COS) / cell, (y + depth * SIN) / cell
+        left, right = max(0, int(across.min())), min(mask.width, int(across.max()) + 1)
+        top, bottom = max(0, int(down.min())), min(mask.height, int(down.max()) + 1)
+        dx = ((np.arange(left, right) + 0.5) * cell - x).astype(np.float32)[None, :]
+        dy = ((np.arange(top, bottom) + 0.5) * cell - y).astype(np.float32)[:, None]
+        ray = (np.arctan2(dy, dx) * (RAYS / tau) + RAYS).astype(np.int32) & (RAYS - 1)
+        # A cell lies between two rays, and is seen only if both get that far.
+        nearer = np.minimum(depth, np.roll(depth, -1)).astype(np.float32) ** 2
+        lifted[top:bottom, left:right] |= dx * dx + dy * dy < nearer[ray]
+    return Image.fromarray(lifted)
+
+
+def blocked(lines: Sequence[Segment], legs: Sequence[Segment]) -> bool:
+    """Whether a way crosses a wall or ends on one. It may begin on one, so that a token put there can leave."""
+    x1, y1, x2, y2 = overlapping(lines).T
+    for number, (ax, ay, bx, by) in enumerate(legs):
+        before, after = ((x2 - x1) * (y - y1) - (y2 - y1) * (x - x1) for x, y in ((ax, ay), (bx, by)))
+        one, other = ((bx - ax) * (y - ay) - (by - ay) * (x - ax) for x, y in ((x1, y1), (x2, y2)))
+        meets = (before * after <= 0) & (one * other <= 0) & (before != after)
+        if (meets if number else meets & (np.abs(before) > 1e-6)).any():
+            return True
+    return False
+
+
+def clipped(mask: Image.Image, cell: int, lines: Sequence[Segment], margin: bool) -> list[tuple[int, Segment]]:
+    """The pieces of the lines that are out of the fog, each with the number of its line.
+
+    With `margin`, a cell next to a lifted one counts too: a wall is seen from beside it. Lines are tried at their ends
+    and wherever they pass the middle of a row or column of cells, so a piece says nothing of how far its line goes on.
+    """
+    if not lines:
+        return []
+    lifted = np.pad(np.array(mask), 1)
+    if margin:
+        lifted[1:-1] |= lifted[:-2] | lifted[2:]
+        lifted[:, 1:-1] |= lifted[:, :-2] | lifted[:, 2:]
+    ends: Array = np.array(lines, dtype=float)
+    x1, y1, x2, y2 = (ends[:, n] for n in range(4))
+    wide = np.abs(x2 - x1) >= np.abs(y2 - y1)
+    start, end = np.where(wide, x1, y1) / cell - 0.5, np.where(wide, x2, y2) / cell - 0.5
+    way = np.where(end >= start, 1, -1)
+    start, end = start * way, end * way
+    line, number = runs((np.ceil(end) - np.floor(start)).astype(int) + 1)
+    share = np.clip((np.floor(start)[line] + number - start[line]) / np.maximum(end - start, 1e-9)[line], 0, 1)
+    x, y = x1[line] + share * (x2 - x1)[line], y1[line] + share * (y2 - y1)[line]
+    column, row = (np.clip(at // cell, 0, size - 1).astype(int) + 1 for at, size in ((x, mask.width), (y, mask.height)))
+    seen = lifted[row, column]
+    joined = seen[:-1] & seen[1:] & (line[:-1] == line[1:])
+    edges = np.diff(joined.astype(np.int8), prepend=0, append=0)
+    first, last = np.flatnonzero(edges > 0), np.flatnonzero(edges < 0)
+    pieces = np.column_stack([x[first], y[first], x[last], y[last]]).round(2)
+    return list(zip(line[first].tolist(), map(tuple, pieces.tolist()), strict=True))

@@ -1,0 +1,14 @@
+// The battle map: one canvas, drawn from what the server says this viewer may see.
+import { byId, hear } from "../page.js";
+import "./input.js";
+import "./marking.js";
+import "./paint.js";
+import { followState, gm } from "./state.js";
+import { use } from "./toolbar.js";
+
+const styles = Object.assign(document.createElement("link"), { rel: "stylesheet", href: new URL("../../css/map.css", import.meta.url) });
+await Promise.all([new Promise((resolve) => (document.head.appendChild(styles).onload = resolve)), gm && import("./gm.js")]);
+
+hear("map switched", () => use("move"));
+byId("map-stage").hidden = false;
+followState();

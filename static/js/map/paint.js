@@ -1,0 +1,109 @@
+// One frame: the picture, the grid, the fog, and then all that stands on them.
+import { hear } from "../page.js";
+import { bringIntoView, camera, canvas, firstLook, inView, px, redraw, view } from "./camera.js";
+import { fog } from "./fog.js";
+import { traceGrid } from "./grid.js";
+import { BLUE, DARK, GOLD, GREEN, LIGHT, RED, outlined, pen, plaque, ring, seatColour, traceLine } from "./pen.js";
+import { paintPicture } from "./picture.js";
+import { gm, seen } from "./state.js";
+import { paintTokens } from "./tokens.js";
+import { tool } from "./toolbar.js";
+
+const PING_TIME = 2200;
+const pings = new Map();
+let firstPings = true;
+let frame;
+
+function paintGrid() {
+  const map = tool.grid?.() ?? seen.map;
+  if (map.grid === "none" || !(map.lines || tool.grid) || map.step < px(map.grid === "square" ? 7 : 16)) return;
+  pen.beginPath();
+  traceGrid(pen, map, inView());
+  const strokeStyle = tool.grid ? "#ff3df2" : map.has_picture ? "#80808066" : "#6b5b4959";
+  Object.assign(pen, { strokeStyle, lineWidth: px(1) }).stroke();
+}
+
+function paintGround(density) {
+  const { width, height, cell, has_picture } = seen.map;
+  pen.save();
+  pen.beginPath();
+  pen.rect(0, 0, width, height);
+  pen.clip();
+  Object.assign(pen, { fillStyle: has_picture ? "#000" : "#e9dfcc" }).fill();
+  if (has_picture) paintPicture(pen, density);
+  paintGrid();
+  pen.globalAlpha = gm ? 0.55 : 1;
+  if (fog.picture) pen.drawImage(fog.picture, 0, 0, fog.picture.width * cell, fog.picture.height * cell);
+  pen.restore();
+}
+
+// A picture has its own walls, so the lines are drawn over it only while they are being edited.
+function paintWalls(visible) {
+  if (tool.showsWalls || !seen.map.has_picture) {
+    outlined(tool.showsWalls ? BLUE : "#4a3b31", 2.5, () => seen.walls.forEach(({ line }) => visible(line) && traceLine(line)));
+  }
+  for (const { line, open, locked } of seen.doors.filter((door) => visible(door.line))) {
+    const [colour, middle] = [locked ? RED : open ? GREEN : GOLD, [(line[0] + line[2]) / 2, (line[1] + line[3]) / 2]];
+    outlined(colour, open ? 1.5 : 4, () => traceLine(line), open ? [2, 7] : []);
+    if (seen.map.step < px(24)) continue;
+    outlined(colour, 2, () => pen.rect(middle[0] - px(5), middle[1] - px(7), px(10), px(14)));
+    if (!open) Object.assign(pen, { fillStyle: colour }).fill();
+  }
+}
+
+function paintDrawings() {
+  for (const { id, lines, text, place, colour, private: secret } of seen.drawings) {
+    pen.globalAlpha = tool.erasing?.has(id) ? 0.2 : secret ? 0.6 : 1;
+    if (text) plaque(secret ? `${text} (GM)` : text, place, seatColour(colour), 15);
+    else outlined(seatColour(colour), 3, () => lines.forEach(traceLine));
+  }
+  pen.globalAlpha = 1;
+}
+
+function paintPings() {
+  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  for (const { id, place, colour, name } of seen.pings) {
+    const age = performance.now() - pings.get(id);
+    if (age > PING_TIME) continue;
+    for (const lag of [0, 0.5]) ring(place, px(8 + 40 * (((still ? 0 : age / 900) + lag) % 1)), seatColour(colour), 3);
+    plaque(name, [place[0], place[1] - px(58)], seatColour(colour), 13);
+    redraw();
+  }
+}
+
+function paint() {
+  cancelAnimationFrame(frame);
+  frame = null;
+  if (!view.width || !view.height) return;
+  const density = Math.min(2, devicePixelRatio);
+  const [width, height] = [Math.round(view.width * density), Math.round(view.height * density)];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  pen.resetTransform();
+  Object.assign(pen, { fillStyle: DARK, lineCap: "round", lineJoin: "round" }).fillRect(0, 0, width, height);
+  if (!seen.map || !fog.ready) return;
+  if (!camera) firstLook();
+  const [left, top, right, bottom] = inView();
+  const scale = camera.zoom * density;
+  const visible = ([x1, y1, x2, y2]) => !(Math.max(x1, x2) < left || Math.min(x1, x2) > right || Math.max(y1, y2) < top || Math.min(y1, y2) > bottom);
+  pen.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
+  paintGround(density);
+  paintWalls(visible);
+  paintDrawings();
+  paintTokens(visible);
+  tool.paint?.();
+  paintPings();
+  if (canvas.matches(":focus-visible")) ring(camera.middle, px(5), LIGHT);
+}
+
+hear("map redraw", () => (frame ??= requestAnimationFrame(paint)));
+hear("map resized", paint);
+hear("map switched", () => ((firstPings = true), redraw()));
+
+hear("map changed", () => {
+  for (const ping of seen.pings.filter(({ id }) => !pings.has(id))) {
+    pings.set(ping.id, firstPings ? -Infinity : performance.now());
+    if (ping.gm && !firstPings) bringIntoView(ping.place);
+  }
+  firstPings = false;
+  redraw();
+});

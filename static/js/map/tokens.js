@@ -1,0 +1,176 @@
+// Choosing, moving and targeting tokens. Nothing is sent until a token is dropped.
+import { byId, hear, on } from "../page.js";
+import { openTray } from "../tray.js";
+import { bringIntoView, canvas, px } from "./camera.js";
+import { apart, distanceWords, fromLine, keptOnMap, legsOf, neighbours, onMap, plus, rounded, snap, steps } from "./grid.js";
+import { BLUE, LIGHT, RED, plaque, ring, way } from "./pen.js";
+import { route } from "./route.js";
+import { paintName, paintToken, radiusOf } from "./sprites.js";
+import { command, controls, gm, plays, seen, tokenOf } from "./state.js";
+import { refresh, tools, use } from "./toolbar.js";
+
+// Ids. `chosen` are the ones that would move, and `target` is the one that would be attacked by `attacker`.
+export let chosen = [];
+let target, attacker;
+// The move in the making: `lead` goes `to` by `corners`, and the other chosen tokens keep their places around it.
+let plan;
+// Where dropped tokens are shown until the server has answered.
+const landing = new Map();
+
+export function tokenAt(place) {
+  const near = seen.tokens.filter((token) => apart(token.place, place) < Math.max(radiusOf(token), px(12)));
+  return near.sort((a, b) => a.size - b.size || a.out - b.out || apart(a.place, place) - apart(b.place, place))[0];
+}
+
+export function choose(ids) {
+  [chosen, target, plan] = [ids, null, null];
+}
+
+export const toggle = ({ id }) => choose(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]);
+
+// A GM's tap both chooses a token and offers it as a target: for whoever is acting, or else whoever was chosen before.
+function pick(token) {
+  const others = seen.tokens.filter((other) => other !== token && controls(other));
+  const before = others.find(({ id }) => chosen.length === 1 && id === chosen[0]);
+  const acting = others.find((other) => other.acting);
+  if (controls(token)) choose([token.id]);
+  attacker = (gm ? (token.acting ? null : (acting ?? before)) : controls(token) ? null : (before ?? acting ?? others[0]))?.id;
+  [target, plan] = [attacker || !controls(token) ? token.id : null, null];
+}
+
+function aim(lead, place, free) {
+  const to = free ? rounded(keptOnMap(place)) : snap(keptOnMap(place), lead.size);
+  if (plan && plan.lead === lead && !apart(plan.to, to)) return;
+  // Walls do not stop a GM, who is shown the way round them only for the sake of its length.
+  const corners = (chosen.length === 1 && route(lead.place, to, lead.size)) || (gm && onMap(to) ? [to] : null);
+  [plan, target] = [{ lead, to, corners }, null];
+}
+
+function planWords() {
+  const { lead, corners } = plan;
+  if (!corners) return { words: "No way through", warn: true };
+  const far = legsOf([lead.place, ...corners]).reduce((sum, leg) => sum + steps(...leg), 0);
+  if (lead.steps_left === null) return { words: distanceWords(far) };
+  const warn = far > lead.steps_left + 0.01;
+  return { words: `${distanceWords(far)} of ${distanceWords(Math.max(0, lead.steps_left))} left${warn ? ", too far" : ""}`, warn };
+}
+
+function ways() {
+  const { lead, to, corners } = plan;
+  const beside = (token) => [rounded(keptOnMap(plus(token.place, plus(to, lead.place, -1))))];
+  return chosen.map(tokenOf).map((token) => [token.id, token.id === lead.id ? (corners ?? [to]) : beside(token)]);
+}
+
+async function drop() {
+  const moves = plan?.corners && apart(plan.to, plan.lead.place) ? ways() : [];
+  plan = null;
+  if (!moves.length) return;
+  moves.forEach(([id, corners]) => landing.set(id, corners.at(-1)));
+  await command("token.move", { ways: Object.fromEntries(moves) });
+  moves.forEach(([id]) => landing.delete(id));
+  refresh();
+}
+
+// One step by key. Among hexes, two neighbours may lie that way, and the one nearer the start keeps the line straight.
+export function step(direction) {
+  const lead = tokenOf(chosen[0]);
+  if (!lead) return false;
+  const from = plan?.to ?? lead.place;
+  const off = (place) => apart(place, plus(from, direction, seen.map.step)) + apart(place, lead.place) / 1000;
+  aim(lead, neighbours(from, lead.size).sort((a, b) => off(a) - off(b))[0]);
+  bringIntoView(plan.to);
+  return true;
+}
+
+export function doorAt(place, reach = 16) {
+  const [door] = seen.doors.toSorted((a, b) => fromLine(place, a.line) - fromLine(place, b.line));
+  return door && fromLine(place, door.line) < px(reach) ? door : null;
+}
+
+function tap(place, event) {
+  // With a token in hand, a tap in the middle of the square beside a door means that square.
+  const door = plays && doorAt(place, chosen.length ? Math.min(16, (0.3 * seen.map.step) / px(1)) : 16);
+  const [token, lead, before] = [tokenAt(place), tokenOf(chosen[0]), plan];
+  if (token && gm && event.shiftKey) toggle(token);
+  else if (token && String(chosen) === token.id && !plan && (gm || !target)) choose([]);
+  else if (token) pick(token);
+  else if (door) command("door.set", { door: door.id, open: !door.open });
+  else if (!lead || !onMap(place)) choose([]);
+  else {
+    aim(lead, place, event.altKey);
+    if (before && apart(before.to, plan.to) < px(10)) drop();
+  }
+}
+
+function drag(from) {
+  const lead = tokenAt(from);
+  if (!lead || !controls(lead)) return;
+  if (!chosen.includes(lead.id)) choose([lead.id]);
+  const grip = plus(lead.place, from, -1);
+  return { move: (place, event) => chosen.includes(lead.id) && aim(tokenOf(lead.id), plus(place, grip), event.altKey), end: drop };
+}
+
+function bar() {
+  const [token, from] = [tokenOf(target ?? chosen[0]), target && tokenOf(attacker)];
+  byId("map-token").value = token?.id ?? "";
+  if (gm) byId("map-token-more").hidden = !chosen.length;
+  if (plan) return { ...planWords(), label: "Move here", go: plan.corners && drop };
+  if (chosen.length > 1) return { words: `${chosen.length} tokens. Drag one, or tap where they go.` };
+  if (!token) return {};
+  const facts = [token.health, ...token.conditions, token.hidden && "Hidden"];
+  if (token.steps_left !== null) facts.unshift(`${distanceWords(Math.max(0, token.steps_left))} left`);
+  if (from) {
+    const bulk = (Math.max(1, token.size) + Math.max(1, from.size)) / 2 - 1;
+    facts.unshift(`${distanceWords(Math.max(0, steps(from.place, token.place) - bulk))} from ${from.name}`);
+  }
+  const attack = () => openTray({ type: "attack", character: from.id, target: token.id });
+  return { words: facts.filter(Boolean).join(" · "), label: "Attack", go: from && !token.out && attack };
+}
+
+export function paintTokens(visible) {
+  const placed = seen.tokens.map((token) => [token, landing.get(token.id) ?? token.place, radiusOf(token) + px(60)]);
+  const shown = placed.filter(([, [x, y], reach]) => visible([x - reach, y - reach, x + reach, y + reach]));
+  for (const [token, place] of shown) {
+    paintToken(token, place);
+    if (chosen.includes(token.id)) ring(place, radiusOf(token) + px(token.acting ? 8 : 3), BLUE);
+    else if (token.id === target) ring(place, radiusOf(token) + px(5), RED, 3, [10, 8]);
+  }
+  for (const [token, place] of shown) paintName(token, place, token.id === target);
+  if (!plan) return;
+  const { words, warn } = planWords();
+  way([plan.lead.place, ...(plan.corners ?? [plan.to])], warn ? RED : LIGHT, 3, [1, 9]);
+  for (const [id, corners] of ways()) paintToken(tokenOf(id), corners.at(-1), 0.75);
+  // Well above the token, where a finger does not cover it.
+  plaque(words, plus(plan.to, [0, -radiusOf(plan.lead) - px(26)]), warn ? RED : LIGHT, 15);
+}
+
+tools.move = {
+  hint: plays ? "Drag a token, or tap it and then where it goes. Tap a door to open it." : "Tap a token to see how it is.",
+  tap,
+  drag,
+  bar,
+  reset: () => (plan = null),
+  escape: () => (plan ? (plan = null) : choose([])),
+};
+
+on("change", "#map-token", ({ value }) => {
+  value ? (pick(tokenOf(value)), bringIntoView(tokenOf(value).place)) : choose([]);
+  use("move");
+});
+on("keydown", "#map-token", (_, event) => event.key === "Enter" && (event.preventDefault(), canvas.focus()));
+
+let listed;
+hear("map switched", () => choose([]));
+hear("map changed", () => {
+  chosen = chosen.filter((id) => tokenOf(id) && controls(tokenOf(id)));
+  if (!tokenOf(target)) target = null;
+  if (plan) {
+    const { lead, to } = plan;
+    plan = null;
+    if (chosen.includes(lead.id)) aim(tokenOf(lead.id), to, true);
+  }
+  const names = seen.tokens.map(({ id, name }) => [name, id]).sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
+  if (listed !== String(names)) byId("map-token").replaceChildren(new Option("Tokens", ""), ...names.map((name) => new Option(...name)));
+  listed = String(names);
+  refresh();
+});
