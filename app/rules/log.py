@@ -12,11 +12,13 @@ from app.rules.character import Character
 GM = "gm"
 """In an audience, this stands for every seat that is a GM's."""
 
+UNSEEN = "Someone unseen"
+
 Audience = list[str] | None
 """The ids of the seats that may see something. None is everyone."""
 
 Visibility = Literal["table", "gm", "blind"]
-Tone = Literal["", "good", "mixed", "bad", "quiet"]
+Tone = Literal["", "good", "mixed", "bad", "quiet", "divider"]
 EntryKind = Literal["chat", "emote", "whisper", "roll", "action", "event"]
 
 
@@ -39,6 +41,8 @@ class Line(BaseModel):
     roll: Roll | None = None
     outcome: dict[str, bool | int] | None = None
     revision: int
+    seat_id: str = ""
+    """Who rolled, if that is not the seat which started the entry."""
     undone: bool = False
 
 
@@ -50,8 +54,13 @@ class Entry(BaseModel):
     """Its place among the entries of one revision."""
     changed: int
     time: int
+    session: int = 0
     seat_id: str
     speaker: str
+    player: str = ""
+    """The seat's name, when the speaker is a character."""
+    to: str = ""
+    """Whom a whisper is for."""
     colour: int
     audience: Audience = None
     blind: bool = False
@@ -72,7 +81,7 @@ def wording(spans: Iterable[Span]) -> Secret:
         elif isinstance(span, Secret):
             gm, others = gm + span.gm, others + span.others
         else:
-            gm, others = gm + span.name, others + ("Someone unseen" if span.hidden else span.name)
+            gm, others = gm + span.name, others + (UNSEEN if span.hidden else span.name)
     return Secret(gm, others)
 
 

@@ -1,0 +1,175 @@
+"""The exact distribution of a roll, when that is cheap to work out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil, floor, log, prod
+from typing import Any
+
+import icepool
+
+from app.dice.handful import Handful, among
+from app.dice.notation import parse
+from app.dice.terms import FUNCTIONS, MOST_DICE, OPERATORS, Chain, Group, Keep, Number, Term, Value, Wrapped, surviving
+
+BUDGET = 500_000
+"""In steps of about one multiplication, which comes to some tens of milliseconds."""
+CALL = 25
+"""The steps that icepool takes to call a function on an outcome."""
+NEGLIGIBLE = 1e-9
+"""A die is followed through its explosions until the chance of another is below this."""
+Distribution = Any
+"""An icepool.Die, whose types do not allow for fractions."""
+
+
+@dataclass(frozen=True)
+class Odds:
+    chances: dict[Value, Fraction]
+    """Of each total, from the least up."""
+    endless_below: bool
+    endless_above: bool
+
+    @property
+    def mean(self) -> Fraction:
+        return sum((total * chance for total, chance in self.chances.items()), Fraction(0))
+
+
+class TooCostlyError(Exception):
+    pass
+
+
+@lru_cache(maxsize=128)
+def odds(notation: str) -> Odds | None:
+    """None if it would take long. That is known before each step is taken."""
+    term, work = parse(notation).term, Work()
+    try:
+        totals = work.distribution(term)
+        work.spend(len(totals) * CALL)
+    except TooCostlyError:
+        return None
+    (least, greatest), (lower, higher) = term.span(MOST_DICE), term.span(2 * MOST_DICE)
+    chances = {total: Fraction(ways, totals.denominator()) for total, ways in totals.items() if ways}
+    return Odds(chances, lower < least, higher > greatest)
+
+
+class Worth(icepool.MultisetEvaluator[Any, Any]):  # type: ignore[misc]
+    """Adds up what the dice of a pool are worth."""
+
+    def __init__(self, worth: Callable[[Value], Value]) -> None:
+        self.worth = worth
+
+    def next_state(self, state: Any, order: Any, outcome: Any, count: int) -> Any:
+        return (state or 0) + self.worth(outcome) * count
+
+
+class Work:
+    def __init__(self) -> None:
+        self.left = BUDGET
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise TooCostlyError
+
+    def map(self, function: Callable[..., Any], *dice: Distribution) -> Distribution:
+        self.spend(CALL * (5 + prod(map(len, dice))))
+        return icepool.map(function, *dice, star=False)
+
+    def mix(self, function: Callable[..., Distribution], *dice: Distribution) -> Distribution:
+        """Like `map`, for a function that gives a whole distribution."""
+
+        def paid_for(*outcomes: Value) -> Distribution:
+            result = function(*outcomes)
+            self.spend(5 * len(result) * weight(result))
+            return result
+
+        return self.map(paid_for, *dice)
+
+    def distribution(self, term: Term) -> Distribution:
+        match term:
+            case Number(value):
+                return icepool.Die([value])
+            case Wrapped(inside, function):
+                return self.map(FUNCTIONS[function], self.distribution(inside))
+            case Chain(first, rest):
+                totals = self.distribution(first)
+                for sign, other in rest:
+                    totals = self.map(OPERATORS[sign], totals, self.distribution(other))
+                return totals
+            case Group(members, keeps):
+                subtotals = [self.distribution(member) for member in members]
+                return self.map(lambda *values: sum(surviving(sorted(values), keeps)), *subtotals)
+        assert isinstance(term, Handful)
+        counts, sizes = self.distribution(term.count), self.distribution(term.sides)
+        return self.mix(lambda count, sides: self.handful(term, floor(count), floor(sides)), counts, sizes)
+
+    def handful(self, dice: Handful, count: int, sides: int) -> Distribution:
+        self.spend(CALL * (5 + sides))
+        faces = dice.faces(sides)
+        throw: Distribution = icepool.Die(faces)
+        if dice.reroll:
+            again = [face for face in faces if among(face, dice.reroll_on)]
+            if len(again) < sides:
+                throw = throw.reroll(again, depth=1 if dice.reroll == "ro" else "inf")
+        bursts = {face for face in throw if dice.explode and dice.explodes(face, sides)}
+        if not bursts or dice.explode == "!!":
+            values = self.map(dice.clamped, self.run(dice, throw, bursts, lambda face: face))
+            if dice.keeps:
+                return self.best([values] * count, dice.keeps, dice.worth)
+            return self.repeated(count, self.map(dice.worth, values))
+        if not dice.keeps:
+            return self.repeated(count, self.run(dice, throw, bursts, lambda face: dice.worth(dice.clamped(face))))
+        if dice.explode == "!p" or len(bursts) == len(throw):
+            raise TooCostlyError
+
+        # Given how many dice exploded, the pool is so many that did and so many that did not.
+        burst = self.map(dice.clamped, icepool.Die({face: throw[face] for face in bursts}))
+        quiet = self.map(dice.clamped, throw.reroll(bursts, depth="inf"))
+        once, free = dice.explode == "xo", self.map(dice.clamped, throw)
+
+        def given(exploded: int) -> Distribution:
+            rest = [quiet] * (count - exploded) + [free] * exploded if once else [quiet] * count
+            return self.best([burst] * exploded + rest, dice.keeps, dice.worth)
+
+        explosions = self.repeated(count, self.run(dice, throw, bursts, lambda face: int(face in bursts), tally=True))
+        if not once and dice.keeps[0].how in ("kh", "kl") and len(bursts) == 1:
+            explosions = explosions.clip(0, dice.keeps[0].number)  # More of one face than are kept change nothing.
+        return self.mix(given, explosions)
+
+    def run(
+        self, dice: Handful, throw: Distribution, bursts: set[int], worth: Callable[[int], Value], tally: bool = False
+    ) -> Distribution:
+        """What one die is worth together with those that it explodes into. A `tally` leaves out the last of them."""
+        chance = sum(throw[face] for face in bursts) / throw.denominator()
+        depth = 0 if not bursts else 1 if dice.explode == "xo" else ceil(log(NEGLIGIBLE) / log(chance))
+        penalty, further = int(dice.explode == "!p"), None
+        for left in range(depth, -1, -1):
+
+            def thrown(face: int, less: int = penalty if left else 0, then: Distribution = further) -> Distribution:
+                if then is None:
+                    return icepool.Die([0 if tally else worth(face - less)])
+                return then + worth(face - less) if face in bursts else icepool.Die([worth(face - less)])
+
+            further = self.mix(thrown, throw)
+        return further
+
+    def repeated(self, count: int, die: Distribution) -> Distribution:
+        width = die.max_outcome() - die.min_outcome() + 1
+        self.spend(CALL * count + 2 * count * count * width * len(die) * weight(die, count))
+        return count @ die
+
+    def best(self, pool: list[Distribution], keeps: Sequence[Keep], worth: Callable[[Value], Value]) -> Distribution:
+        kept = surviving(range(len(pool)), keeps)
+        if not kept:
+            return icepool.Die([0])
+        kinds = {id(die): die for die in pool}.values()
+        faces = len({face for die in kinds for face in die})
+        splits = prod(sum(die is kind for die in pool) + 1 for kind in kinds)
+        self.spend(faces * splits * (CALL + splits * faces * len(kept) // 4))
+        return Worth(worth).evaluate(icepool.Pool(pool)[kept[0] : kept[-1] + 1])
+
+
+def weight(die: Distribution, count: int = 1) -> int:
+    """Steps take longer once the numbers of ways grow long."""
+    return 1 + int(die.denominator().bit_length()) * count // 500
