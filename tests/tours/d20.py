@@ -22,7 +22,8 @@ def tour(t):
     bo.answer("luck:mine", faces=[6])
     bo.answer("luck:theirs", faces=[2])
 
-    gm.do("fight.start", faces=[15, 3, t.secret(10, 8), t.secret(2, 19)])
+    everyone = [ada.character, bo.character, t.foe, t.lurker]
+    gm.do("fight.start", characters=everyone, faces=[15, 3, t.secret(10, 8), t.secret(2, 19)])
     bo.answer("luck:initiative", faces=[12])
     bo.act("attack", target=t.foe, weapon="1", faces=[3])
     bo.answer("luck:test", faces=[19, 1])
