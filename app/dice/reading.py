@@ -86,7 +86,7 @@ class Reading:
                 if least <= 0 <= greatest:
                     raise DiceError(f"That {'divides' if least == greatest else 'could divide'} by zero.")
             chain.rest.append(("/" if sign.value == "/" else "*", term))
-        if max(map(abs, chain.span(0))) >= 10**MOST_DIGITS:
+        if not all(-(10**MOST_DIGITS) < bound < 10**MOST_DIGITS for bound in chain.span(0)):
             raise DiceError(TOO_LARGE)
         return chain
 

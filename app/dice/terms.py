@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from app.dice.roll import Die, Roller
 
@@ -20,7 +20,7 @@ OPERATORS: dict[str, Callable[[Value, Value], Value]] = {
     "*": operator.mul,
     "/": Fraction,
 }
-FUNCTIONS: dict[str, Callable[[Value], Value]] = {
+FUNCTIONS: dict[str, Callable[[Any], Value]] = {
     "floor": floor,
     "ceil": ceil,
     "round": lambda value: floor(value + Fraction(1, 2)),

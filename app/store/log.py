@@ -1,17 +1,20 @@
 """Reading the log, as one viewer may see it."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, and_, or_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, and_, or_, select, tuple_
 
 from app.rules.log import GM, Audience, Entry
 from app.rules.refusal import NotFound
 from app.store.schema import entries
+from app.table.views.log import entry_view
 from app.table.views.viewer import Viewer
 
 PAGE = 50
 LONGEST_CATCH_UP = 500
+LONGEST_RECAP = 5000
 
 
 def audience_column(audience: Audience) -> str | None:
@@ -39,7 +42,7 @@ class LogPage:
     before: str | None
 
 
-def page(connection: Connection, campaign_id: str, viewer: Viewer, before: str | None = None) -> LogPage:
+def newest_first(campaign_id: str, viewer: Viewer, before: str | None = None) -> Select[str]:
     """The cursor is a place in the log rather than an entry, which a reveal could move."""
     query = select(entries.c.body).where(seen_by(campaign_id, viewer))
     if before:
@@ -47,11 +50,42 @@ def page(connection: Connection, campaign_id: str, viewer: Viewer, before: str |
         if not (revision.isdecimal() and number.isdecimal() and len(before) < 19 and len(number) < 9):
             raise NotFound("That is not a place in this log. Pass `before` as an earlier page gave it.")
         query = query.where(tuple_(entries.c.revision, entries.c.number) < (int(revision), int(number)))
-    bodies = connection.scalars(
-        query.order_by(entries.c.revision.desc(), entries.c.number.desc()).limit(PAGE + 1)
-    ).all()
-    found = [Entry.model_validate_json(body) for body in reversed(bodies[:PAGE])]
-    return LogPage(found, f"{found[0].revision}-{found[0].number}" if len(bodies) > PAGE else None)
+    return query.order_by(entries.c.revision.desc(), entries.c.number.desc())
+
+
+def as_page(newest: list[Entry]) -> LogPage:
+    """One entry more than fits shows that there is a page before."""
+    found = newest[:PAGE][::-1]
+    return LogPage(found, f"{found[0].revision}-{found[0].number}" if len(newest) > PAGE else None)
+
+
+def page(connection: Connection, campaign_id: str, viewer: Viewer, before: str | None = None) -> LogPage:
+    bodies = connection.scalars(newest_first(campaign_id, viewer, before).limit(PAGE + 1))
+    return as_page([Entry.model_validate_json(body) for body in bodies])
+
+
+def search(connection: Connection, campaign_id: str, viewer: Viewer, words: str, before: str | None = None) -> LogPage:
+    """Entries in which the viewer can read every word. Not in SQL, because SQLite folds the case of ASCII only."""
+    wanted, found = words.casefold().split(), []
+    as_stored = [json.dumps(word, ensure_ascii=False)[1:-1] for word in wanted]
+    with connection.scalars(newest_first(campaign_id, viewer, before).execution_options(yield_per=1000)) as bodies:
+        for body in bodies:
+            if all(map(body.casefold().__contains__, as_stored)):
+                view = entry_view(entry := Entry.model_validate_json(body), viewer.gm)
+                readable = [view.speaker, view.player, view.to, view.text, *(roll.notation for roll in view.rolls)]
+                if all(map(" ".join(readable).casefold().__contains__, wanted)):
+                    found.append(entry)
+            if len(found) > PAGE:
+                break
+    return as_page(found)
+
+
+def of_session(connection: Connection, campaign_id: str, viewer: Viewer, session: int | None) -> list[Entry]:
+    """The latest entries of one session; or, for None, the latest with dice of any. Oldest first."""
+    # Quotes in users' text are escaped, so these match only the entry's own keys.
+    wanted = entries.c.body.contains('"dice":[{' if session is None else f'"session":{session},')
+    bodies = connection.scalars(newest_first(campaign_id, viewer).where(wanted).limit(LONGEST_RECAP)).all()
+    return [Entry.model_validate_json(body) for body in reversed(bodies)]
 
 
 def changed_since(connection: Connection, campaign_id: str, viewer: Viewer, revision: int) -> list[Entry] | None:

@@ -1,5 +1,61 @@
 """Reading dice as they are typed, and searching the log."""
 
-from fastapi import APIRouter
+import asyncio
+from typing import Annotated
 
-router = APIRouter()
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import HTMLResponse
+
+from app.rules.fields import printable
+from app.rules.refusal import Refusal
+from app.store import log
+from app.table.messages import read_message
+from app.table.views.log import entry_view
+from app.table.views.odds import odds_view
+from app.web.access import ThisServer, Visiting
+from app.web.templates import macro
+
+router = APIRouter(prefix="/campaigns/{campaign_id}", include_in_schema=False)
+
+
+def reading_html(text: str) -> str:
+    try:
+        message = read_message(printable(text))
+    except Refusal as refusal:
+        return str(macro("table/composer.html:unclear")(str(refusal), refusal.details.get("choices", [])))
+    notations = [str(expression) for expression in message.expressions]
+    odds = odds_view(notations[0]) if len(notations) == 1 else None
+    comment = message.roll.comment if message.roll else ""
+    return str(macro("table/composer.html:reading")(notations, comment, message.seen_by, odds)) if notations else ""
+
+
+# These two are posted, so that private words stay out of addresses and so out of a proxy's log.
+
+
+@router.post("/reading")
+async def reading(visit: Visiting, text: Annotated[str, Form(max_length=10_000)] = "") -> Response:
+    return HTMLResponse(await asyncio.to_thread(reading_html, text))
+
+
+@router.post("/search")
+async def search(
+    request: Request,
+    server: ThisServer,
+    visit: Visiting,
+    words: Annotated[str, Form(max_length=200)] = "",
+    before: Annotated[str, Form()] = "",
+) -> Response:
+    viewer, page = visit.viewer, log.LogPage([], None)
+    if words := words.strip():
+        page = await server.database.read(log.search, visit.room.state.id, viewer, words, before)
+    found = [entry_view(entry, viewer.gm) for entry in reversed(page.entries)]
+    return HTMLResponse(macro("table/search.html:results")(address(request), words, found, page.before))
+
+
+@router.get("/search")
+async def search_panel(request: Request, visit: Visiting) -> Response:
+    return HTMLResponse(macro("table/search.html:panel")(address(request)))
+
+
+def address(request: Request) -> str:
+    return f"{request.url.path}?{request.url.query}"

@@ -102,5 +102,6 @@ scroller.addEventListener("scroll", () => {
   const button = scroller.querySelector("[data-before]");
   if (button && !following() && button.getBoundingClientRect().bottom > scroller.getBoundingClientRect().top - 200) loadEarlier(button);
 });
+document.addEventListener("htmx:after:swap", () => showTimes(byId("panel-body")));
 showTimes(document);
 showLatest();

@@ -1,9 +1,15 @@
 """Log entries. Check `Viewer.sees(entry.audience)` first; past that, GMs share one view and everyone else another."""
 
+import re
 from dataclasses import dataclass
 
 from app.dice.roll import Roll
 from app.rules.log import GM, Entry, EntryKind, Line, Tone
+
+ROLLED_BY = {"": "/r", "Secret": "/gr", "Blind": "/br", "Private": "/sr"}
+SPOKEN = ("chat", "emote", "whisper")
+MARKS = re.compile(r"[*_`~\[<\\|]|^\s*(?:[-+#>=]|\d+[.)] )", re.MULTILINE)
+"""Words with none of these skip the Markdown parser."""
 
 
 @dataclass(slots=True)
@@ -13,6 +19,7 @@ class LineView:
     roll: Roll | None
     undone: bool
     secret: bool
+    markdown: bool = False
 
 
 @dataclass(slots=True)
@@ -21,7 +28,10 @@ class EntryView:
     kind: EntryKind
     revision: int
     time: int
+    session: int
     speaker: str
+    player: str
+    to: str
     colour: int
     privacy: str
     lines: list[LineView]
@@ -31,6 +41,8 @@ class EntryView:
     undone: bool
     can_undo: bool
     can_reveal: bool
+    again: str
+    """The slash command that rolls it again, for one that was typed."""
 
 
 def line_text(line: Line, gm: bool) -> str:
@@ -40,23 +52,30 @@ def line_text(line: Line, gm: bool) -> str:
 def entry_view(entry: Entry, gm: bool) -> EntryView:
     lines = entry.lines if gm else [line for line in entry.lines if not line.gm_only]
     shown = [LineView(line_text(line, gm), line.tone, line.roll, line.undone, line.gm_only) for line in lines]
+    if entry.kind in SPOKEN and MARKS.search(shown[0].text):
+        shown[0].markdown = True
     rolls = [line.roll for line in lines if line.roll]
     outcomes = [line.outcome for line in lines if line.outcome and (entry.undone or not line.undone)]
     shared_with_gm = entry.audience is None or GM in entry.audience
     kept_back = entry.audience is not None or any(line.gm_only for line in lines)
+    privacy = "Blind" if entry.blind else "" if entry.audience is None else "Secret" if shared_with_gm else "Private"
     return EntryView(
         id=entry.id,
         kind=entry.kind,
         revision=entry.revision,
         time=entry.time,
+        session=entry.session,
         speaker=entry.speaker,
+        player=entry.player,
+        to=entry.to,
         colour=entry.colour,
-        privacy="Blind" if entry.blind else "" if entry.audience is None else "Secret" if shared_with_gm else "Private",
+        privacy=privacy,
         lines=shown,
         text="\n".join(line.text for line in shown if line.text),
         rolls=rolls,
         outcome=outcomes[-1] if outcomes else None,
         undone=entry.undone,
         can_undo=gm and shared_with_gm and not entry.undone and entry.undoable,
-        can_reveal=gm and kept_back and bool(rolls) and entry.kind != "whisper",
+        can_reveal=gm and shared_with_gm and kept_back and bool(rolls) and entry.kind != "whisper",
+        again=ROLLED_BY[privacy] if entry.kind == "roll" and rolls else "",
     )

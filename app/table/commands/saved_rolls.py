@@ -1,0 +1,60 @@
+"""Rolls that a seat keeps for itself. They are private, so they are not logged and cannot be undone."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from app.rules.action import Action, Preview
+from app.rules.fields import Name, Phrase
+from app.rules.refusal import NotFound, Refusal
+from app.table.draft import Draft
+from app.table.messages import SLASH, read_message
+
+MOST = 30
+
+
+class SaveRoll(Action):
+    """Keep dice, or any chat line that rolls, under a name. It replaces one of the same name."""
+
+    title, verb, undone_by, works_while_paused = "Save a roll", "Save", "nobody", True
+
+    type: Literal["roll.save"] = "roll.save"
+    name: Name = Field(title="Call it")
+    text: Phrase = Field(title="Dice")
+
+    def line(self) -> str:
+        return self.text if SLASH.match(self.text) or "[[" in self.text else f"/r {self.text}"
+
+    def preview(self, table: Draft) -> Preview:
+        if not (expressions := read_message(self.line()).expressions):
+            raise Refusal("There are no dice in that.", field="text")
+        return Preview(reasons=[f"Read as {expression}" for expression in expressions])
+
+    def run(self, table: Draft) -> None:
+        self.preview(table)
+        if len(table.seat.saved_rolls.keys() - {self.name}) >= MOST:
+            raise Refusal(f"You can keep {MOST} rolls. Remove one first.")
+        table.change(table.seat).saved_rolls[self.name] = self.line()
+
+
+class ForgetRoll(Action):
+    """Remove a saved roll."""
+
+    undone_by, works_while_paused = "nobody", True
+
+    type: Literal["roll.forget"] = "roll.forget"
+    name: Name
+
+    def run(self, table: Draft) -> None:
+        if self.name not in table.seat.saved_rolls:
+            raise NotFound("You have no saved roll of that name.")
+        del table.change(table.seat).saved_rolls[self.name]
+
+
+def named(name: str, line: str) -> str:
+    """The line to send, with the name as its comment if it has none."""
+    roll = read_message(line).roll
+    return f"{line.rstrip('# ')} # {name}" if roll and not roll.comment and "[[" not in name else line
+
+
+COMMANDS = [SaveRoll, ForgetRoll]
