@@ -5,9 +5,15 @@ import resource
 import click
 import uvloop
 
-from bench import rates
+from bench import crowd, rates, sizes
 
-BENCHMARKS = {"throughput": rates.throughput, "latency": rates.latency}
+BENCHMARKS = {
+    "throughput": rates.throughput,
+    "latency": rates.latency,
+    "sizes": sizes.sizes,
+    "rest": crowd.at_rest,
+    "crowd": crowd.crowd,
+}
 
 
 @click.command()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import quantiles
 
 from bench import servers
+from bench.report import heading, row
 from bench.servers import Server
 from bench.tables import Seat, Table, new_table, relay_table
 from bench.work import WORK, Work
@@ -69,15 +70,13 @@ async def measure(work: Work, seconds: float, database_url: str = "") -> Rate:
 
 async def throughput(seconds: float, only: str) -> None:
     relay = await baseline(seconds)
-    print("| Work | Actions a second | Share of the relay | Target | Server CPU an action |\n|---|---|---|---|---|")
-    print(f"| Bare relay | {relay.per_second:,.0f} | 1 | | {relay.cpu_microseconds:.0f} µs |")
+    heading("Work", "Actions a second", "Share of the relay", "Target", "Server CPU an action")
+    row("Bare relay", f"{relay.per_second:,.0f}", 1, "", f"{relay.cpu_microseconds:.0f} µs")
     for work in WORK:
         if only.lower() in work.name.lower():
             rate = await measure(work, seconds)
             share = rate.per_second / relay.per_second
-            print(
-                f"| {work.name} | {rate.per_second:,.0f} | {share:.3f} | {work.target} | {rate.cpu_microseconds:.0f} µs |"
-            )
+            row(work.name, f"{rate.per_second:,.0f}", f"{share:.3f}", work.target, f"{rate.cpu_microseconds:.0f} µs")
 
 
 async def latency(seconds: float, only: str) -> None:
@@ -85,6 +84,6 @@ async def latency(seconds: float, only: str) -> None:
         bare = await latencies([await relay_table(server) for _ in range(TABLES)], WORK[0], seconds * 2)
     with servers.tablekeep() as server:
         ours = await latencies([await new_table(server, "d20") for _ in range(TABLES)], WORK[0], seconds * 2)
-    print("| Latency of a roll to the last seat | Relay | Tablekeep | Ratio | Target |\n|---|---|---|---|---|")
+    heading("Latency of a roll to the last seat", "Relay", "Tablekeep", "Ratio", "Target")
     for name, relayed, own, target in zip(("p50", "p99"), bare, ours, (4.5, 6), strict=True):
-        print(f"| {name} | {relayed:.2f} ms | {own:.2f} ms | {own / relayed:.1f} | {target} |")
+        row(name, f"{relayed:.2f} ms", f"{own:.2f} ms", f"{own / relayed:.1f}", target)

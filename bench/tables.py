@@ -109,4 +109,5 @@ async def new_table(server: Server, system: str, characters: int = 30) -> Table:
         seat.characters.append(everyone[-1])
     if everyone:
         await table.gm.act({"type": "fight.start", "characters": everyone[:30]})
+        await table.gm.act({"type": "turn.next"})
     return table

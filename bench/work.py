@@ -4,7 +4,6 @@ import random
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import cycle
 from typing import Any
 
 from bench.tables import Seat
@@ -14,6 +13,11 @@ TESTS = {
     "space": ["stem", "presence", "athletics"],
     "ladder": ["melee", "wits", "stealth"],
     "d20": ["vigor", "lore", "charm"],
+}
+EDITS = {
+    "space": ("stats.stem", range(2, 7)),
+    "ladder": ("skills.melee", range(1, 5)),
+    "d20": ("stats.agility", range(6, 11)),
 }
 SHAPES = [
     "{n}d{s}",
@@ -45,13 +49,11 @@ def checks(seat: Seat, system: str, rng: random.Random) -> Commands:
 
 def edits(seat: Seat, system: str, rng: random.Random) -> Commands:
     """Of a field that changes a figure which every seat sees, so that there is a last seat to wait for."""
-    field, values = {
-        "space": ("stats.stem", (2, 3)),
-        "ladder": ("skills.melee", (1, 2)),
-        "d20": ("stats.agility", (6, 7)),
-    }[system]
+    field, values = EDITS[system]
     character = seat.table.seats[1].characters[1] if seat is seat.table.gm else seat.characters[0]
-    for value in cycle(values):
+    value = None
+    while True:
+        value = rng.choice([other for other in values if other != value])
         yield {"type": "character.edit", "character": character, "field": f"sheet.{field}", "value": value}
 
 

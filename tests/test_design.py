@@ -161,3 +161,13 @@ def test_the_tours_play_every_command(new_game):
         TOURS[tour].tour(t)
     every = {command for system in EVERY_GAME for command in commands(system_called(system)).values()}
     assert not sorted(f"{command.__module__}.{command.__name__}" for command in every if not played[command])
+
+
+def test_these_checks_notice_a_leak_and_a_missed_push(new_game, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr("app.web.screen.roster.may_see", lambda character, gm: True)
+        with pytest.raises(AssertionError):
+            test_changing_only_the_secrets_changes_nothing_that_a_player_receives(new_game, "toy", "characters")
+    monkeypatch.setattr("app.web.screen.page.changed_between", lambda old, new: set())
+    with pytest.raises(AssertionError):
+        test_the_old_page_plus_the_pushes_is_a_fresh_page(new_game, "toy", "characters")

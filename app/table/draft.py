@@ -193,6 +193,11 @@ class Draft(Records):
         )
         entry.lines.append(line)
 
+    def said(self) -> list[str]:
+        """What this command has written so far, as its sender may read it. A dry run's preview."""
+        lines = [line for entry in self.written.values() for line in entry.lines if self.gm or not line.gm_only]
+        return [line.gm_text if self.gm and line.gm_text else line.text for line in lines]
+
     # What rules of every game do.
 
     def card(self, stored: OpenCard) -> Card:

@@ -101,6 +101,14 @@ class State(Records):
     def id(self) -> str:
         return self.campaign.id
 
+    @cached_property
+    def campaign(self) -> Campaign[Any]:
+        return super().campaign
+
+    @cached_property
+    def fight(self) -> Encounter | None:
+        return super().fight
+
 
 def missing(kind: type[Record]) -> NotFound:
     return NotFound(f"There is no such {kind.collection.removesuffix('s')} at this table.")

@@ -8,6 +8,7 @@ from typing import Any
 import segno
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.runtime import Context
 from markupsafe import Markup
 from pydantic_core import to_json
 
@@ -50,6 +51,16 @@ def qr_code(link: str) -> Markup:
     return Markup(code.svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr", title="The link as a QR code"))
 
 
+class PlainCalls(Context):
+    """No function here asks for Jinja's context, and checking for that on each call is a tenth of rendering."""
+
+    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        if kwargs:
+            kwargs.pop("_loop_vars", None)
+            kwargs.pop("_block_vars", None)
+        return function(*args, **kwargs)
+
+
 environment = Environment(
     loader=FileSystemLoader(ROOT / "templates"),
     autoescape=True,
@@ -58,6 +69,7 @@ environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+environment.context_class = PlainCalls
 
 
 @cache
@@ -68,7 +80,7 @@ def macro(name: str) -> Callable[..., Markup]:
     return found
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def drawn(name: str, *plain_values: Hashable) -> Markup:
     """A small macro that is called again and again with the same few values."""
     return macro(name)(*plain_values)

@@ -17,7 +17,7 @@ class Fight:
         self.ids = {"Ada": self.ada.character, "Bo": self.bo.character} | {name: game.npc(name) for name in "XYZ"}
 
     def start(self, order="sides", faces=(6, 1), **fields):
-        return self.gm.do("fight.start", turn_order=order, faces=faces, **fields)
+        return self.gm.do("fight.start", turn_order=order, faces=faces, **{"characters": [*self.ids.values()]} | fields)
 
     def on(self, name, kind, **fields):
         return self.gm.do(kind, character=self.ids[name], **fields)

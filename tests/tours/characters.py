@@ -18,6 +18,8 @@ def tour(t):
     bo.do("character.finish", character=second)
     bo.do("character.build", character=second)
     gm.do("character.hand", character=second, seat="anyone")
+    bo.do("character.take", character=second)
+    bo.do("character.put_back", character=second)
     ada.do("character.take", character=second)
     gm.do("character.hand", character=second, seat="npc")
     gm.do("character.hide", character=second)

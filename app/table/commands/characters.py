@@ -127,6 +127,17 @@ class Take(Action):
         table.reply["character"] = character.id
 
 
+class PutBack(CharacterAction):
+    """Stop playing a character, so that somebody else can take it."""
+
+    undone_by = "nobody"
+
+    type: Literal["character.put_back"] = "character.put_back"
+
+    def run(self, table: Draft) -> None:
+        table.change(table.character(self.character)).seat_id = None
+
+
 class Hand(CharacterAction):
     """Hand a character to a seat (by id), to whoever takes it (`anyone`), or back to the GM as an NPC (`npc`)."""
 
@@ -180,4 +191,4 @@ class Delete(CharacterAction):
         table.remove(table.character(self.character))
 
 
-COMMANDS = [Create, AddNpcs, Take, Hand, Hide, Delete]
+COMMANDS = [Create, AddNpcs, Take, PutBack, Hand, Hide, Delete]

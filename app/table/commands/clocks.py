@@ -3,7 +3,6 @@
 from typing import ClassVar, Literal
 
 from app.rules.action import Action, Preview
-from app.rules.log import Line
 from app.rules.refusal import Conflict
 from app.rules.table import CLOCKS, Clock
 from app.table.draft import Draft
@@ -49,8 +48,7 @@ class Turn(Action):
 
     def preview(self, table: Draft) -> Preview:
         self.run(table)
-        lines: list[Line] = [line for entry in table.written.values() for line in entry.lines]
-        return Preview(reasons=[line.gm_text or line.text for line in lines])
+        return Preview(reasons=table.said())
 
 
 class StartClock(Turn):

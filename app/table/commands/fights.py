@@ -57,7 +57,7 @@ def begin(table: Draft, fight: Encounter, verb: str) -> None:
 
 
 class Start(Action):
-    """Start a fight. Left out, `characters` is the party and every NPC who is standing and not kept for later."""
+    """Start a fight. Left out, `characters` is the party and every standing NPC not hidden or kept for later."""
 
     title, verb, least_role = "Start a fight", "Start the fight", "gm"
 
@@ -70,7 +70,7 @@ class Start(Action):
 
     def with_defaults(self, table: Draft) -> "Start":
         kept = {character for other in table.all(Encounter).values() for character in other.combatants}
-        npcs = [c for c in table.characters() if c.kind == "npc" and c.id not in kept and not table.is_out(c)]
+        npcs = [c for c in table.characters() if c.kind == "npc" and not (c.hidden or c.id in kept or table.is_out(c))]
         characters = [c.id for c in party(table) + npcs] if self.characters is None else self.characters
         return Start(characters=characters, turn_order=self.turn_order or table.system.turn_order)
 

@@ -4,8 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from app.rules.action import CharacterAction
+from app.rules.action import CharacterAction, Preview
 from app.rules.fields import Name, Number
+from app.rules.form import Choices
 from app.rules.log import Secret
 from app.rules.refusal import Forbidden, Refusal
 from app.table.draft import Draft
@@ -64,19 +65,29 @@ class MarkHarm(CharacterAction):
     undone_by = "own seat"
 
     type: Literal["character.harm"] = "character.harm"
-    amount: Number = Field(1, ge=-9999, le=9999, title="Harm (below 0 heals)")
+    amount: Number = Field(1, ge=-9999, le=9999, title="How much")
+    heal: bool = Field(False, title="Heal instead")
 
     def heading(self, table: Draft) -> str:
-        return f"Harm to {table.character(self.character).name}"
+        return f"{table.character(self.character).name}: harm or heal"
+
+    def choices(self, table: Draft) -> Choices:
+        limit = table.system.harm(table.character(self.character).sheet, table.options).limit
+        usual = (1, 2, 3, 4, 6) if limit <= 12 else (1, 3, 5, 10, 20)
+        return {"amount": {amount: str(amount) for amount in usual if amount <= limit}}
+
+    def preview(self, table: Draft) -> Preview:
+        self.run(table)
+        return Preview(reasons=table.said())
 
     def run(self, table: Draft) -> None:
-        character = table.character(self.character)
+        character, amount = table.character(self.character), -abs(self.amount) if self.heal else self.amount
         harm = table.system.harm(character.sheet, table.options)
-        if self.amount == 0:
+        if amount == 0:
             raise Refusal("Give an amount other than 0.", field="amount")
-        if harm.out if self.amount > 0 else not harm.taken:
+        if harm.out if amount > 0 else not harm.taken:
             raise Refusal(f"{character.name} is already {harm.words.lower()}.")
-        table.harm(character, self.amount)
+        table.harm(character, amount)
 
 
 class SetCondition(CharacterAction):

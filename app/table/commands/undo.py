@@ -43,7 +43,7 @@ class Undo(Action):
     def preview(self, table: Draft) -> Preview:
         reasons = [line for receipt in reversed(self.receipts(table)) for line in describe(table, receipt)]
         self.run(table)
-        return Preview(reasons=reasons)
+        return Preview(reasons=list(dict.fromkeys(reasons)))
 
     def run(self, table: Draft) -> None:
         for receipt in self.receipts(table):

@@ -13,7 +13,17 @@ from app.table.state import Records, State
 from app.table.views.log import line_text
 
 BOOKKEEPING = {"seat_id", "kind", "hidden", "building", "position", "version", "portrait"}
-NOUNS = {"encounters": "the fight", "notes": "a note", "campaigns": "the campaign"}
+NOUNS = {
+    "encounters": "the fight",
+    "notes": "a note",
+    "campaigns": "the campaign",
+    "maps": "a map",
+    "map_tokens": "a token on the map",
+    "map_fogs": "the fog",
+    "map_walls": "the walls",
+    "map_doors": "a door",
+    "map_drawings": "a drawing",
+}
 
 
 def field_name(table: Records, record: Record | None, path: Sequence[str]) -> str:

@@ -29,8 +29,10 @@ def fight(memory: Memory, state: State, gm: bool) -> Part:
 
 
 def peace(memory: Memory, state: State, gm: bool) -> Part:
+    exchanges = len(state.all(Exchange)) if state.system.turn_order == "spotlight" else 0
     waiting, hint = (waiting_encounters(state), long_scene(state)) if gm else ([], False)
-    return memory.part(gm, "fight", "table/fight.html:peace", View(gm=gm, waiting=waiting, long_scene=hint))
+    view = View(gm=gm, waiting=waiting, exchanges=exchanges, long_scene=hint)
+    return memory.part(gm, "fight", "table/fight.html:peace", view)
 
 
 def running(memory: Memory, view: FightView, everyone: dict[str, Part], gm: bool) -> Part:
