@@ -23,7 +23,12 @@ def addressed(table: Draft, text: str, more: bool) -> tuple[str, list[str], str]
         names = [name] if key(name) in everyone else name.split(",")
     else:
         ends = [word.end() for word in WORD.finditer(text) if word.end() <= LONGEST_NAME] or [len(text)]
-        end = next((end for end in reversed(ends) if key(text[:end]) in everyone), ends[0])
+        fitting = [end for end in ends if key(text[:end]) in everyone] or ends[:1]
+        if len({place for end in fitting for _, place in everyone.get(key(text[:end]), ())}) > 1 and fitting[1:]:
+            # Or a character named “Bo I” would catch whispers that are meant for Bo.
+            which = " or ".join(f'/w "{text[:end]}"' for end in fitting)
+            raise Refusal(f"That starts with more than one name. Write {which}.", field="text")
+        end = fitting[-1]
         names = [text[:end]]
     ears = dict.fromkeys(find(everyone, name) for name in names)
     words = text[end:].lstrip()

@@ -52,16 +52,16 @@ function added(dice, what) {
   return terms.join("").replace(/^\+/, "");
 }
 
-on("click", "[data-add]", ({ dataset: { add } }) => {
+on("click", "[data-die]", ({ dataset: { die } }) => {
   const start = box.value.trim() ? box.value.match(ROLL)?.[0] : `${slash} `;
   if (start) {
     const rest = box.value.slice(start.length);
     const end = rest.search(COMMENT);
-    write(`${start.trim()} ${added(rest.slice(0, end), add)}${rest.slice(end)}`);
+    write(`${start.trim()} ${added(rest.slice(0, end), die)}${rest.slice(end)}`);
   } else {
     // Among words, it is an inline roll.
     const [, words, dice = ""] = box.value.match(/^(.*?)(?:\s*\[\[([^\]]*)\]\])?\s*$/s);
-    write(`${words} [[${added(dice, add)}]]`);
+    write(`${words} [[${added(dice, die)}]]`);
   }
 });
 

@@ -61,15 +61,20 @@ function trim() {
   byId("log").insertAdjacentHTML("afterbegin", `<li class="earlier"><button class="plain" data-before="${oldest}-0">Show earlier</button></li>`);
 }
 
+// Scrolling is in whole pixels. What is left over is made up next time, or the view would creep.
+let slip = 0;
+
 export function addEntries(entries) {
   const top = scroller.getBoundingClientRect().top;
   const changing = new Set(entries.map((entry) => entry.id));
   const inView = (entry) => !changing.has(entry.id) && entry.getBoundingClientRect().top >= top;
   const anchor = following() ? null : [...byId("log").querySelectorAll(".entry")].find(inView);
-  const before = anchor?.getBoundingClientRect().top;
+  const before = anchor?.getBoundingClientRect().top - slip;
   const lines = entries.flatMap(insert);
-  if (anchor) scroller.scrollTop += anchor.getBoundingClientRect().top - before;
-  else {
+  if (anchor) {
+    scroller.scrollTop += anchor.getBoundingClientRect().top - before;
+    slip = (anchor.getBoundingClientRect().top - before) % 1;
+  } else {
     scroller.scrollTop = 0;
     trim();
   }

@@ -10,6 +10,8 @@ ROLLED_BY = {"": "/r", "Secret": "/gr", "Blind": "/br", "Private": "/sr"}
 SPOKEN = ("chat", "emote", "whisper")
 MARKS = re.compile(r"[*_`~\[<\\|]|^\s*(?:[-+#>=]|\d+[.)] )", re.MULTILINE)
 """Words with none of these skip the Markdown parser."""
+MOST_MARKS = 200
+"""So do words with more, because a page of them would take seconds to draw."""
 
 
 @dataclass(slots=True)
@@ -52,7 +54,7 @@ def line_text(line: Line, gm: bool) -> str:
 def entry_view(entry: Entry, gm: bool) -> EntryView:
     lines = entry.lines if gm else [line for line in entry.lines if not line.gm_only]
     shown = [LineView(line_text(line, gm), line.tone, line.roll, line.undone, line.gm_only) for line in lines]
-    if entry.kind in SPOKEN and MARKS.search(shown[0].text):
+    if entry.kind in SPOKEN and 0 < len(MARKS.findall(shown[0].text)) <= MOST_MARKS:
         shown[0].markdown = True
     rolls = [line.roll for line in lines if line.roll]
     outcomes = [line.outcome for line in lines if line.outcome and (entry.undone or not line.undone)]
