@@ -27,7 +27,7 @@ class Server:
     def start(self) -> float:
         """Returns the seconds until its first answer."""
         began = time.perf_counter()
-        self.process = psutil.Popen(self.command, env=self.env, stdout=subprocess.DEVNULL)
+        self.process = psutil.Popen(self.command, env=self.env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while time.perf_counter() - began < 60:
             with suppress(httpx.TransportError):
                 self.http.get("/healthz").raise_for_status()

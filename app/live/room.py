@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
@@ -12,6 +12,7 @@ from sqlalchemy.exc import IntegrityError
 
 from app import metrics
 from app.accounts.tokens import Pass, digest
+from app.live.chains import Result, Sent, chain, latest_entries
 from app.live.outbox import NO_SEAT, Outbox
 from app.rules.action import Action
 from app.rules.log import Entry
@@ -23,7 +24,8 @@ from app.store.rows import Overtaken
 from app.store.writer import Writer
 from app.table import engine
 from app.table.draft import NO_PAST, World
-from app.table.journal import Past, Receipt
+from app.table.engine import Outcome
+from app.table.journal import Past
 from app.table.records import NOBODY, Seat
 from app.table.state import State
 from app.table.views.viewer import Viewer
@@ -49,12 +51,6 @@ class Watcher(Protocol):
     def start_log_afresh(self, page: log.LogPage) -> None: ...
 
 
-@dataclass(slots=True)
-class Result:
-    receipt: Receipt
-    entries: list[Entry]
-
-
 def seat_of(state: State, seat: Pass) -> Seat:
     found = state.all(Seat).get(seat.seat_id)
     if not found or found.removed or found.generation != seat.generation:
@@ -77,6 +73,8 @@ class Room:
         self.elsewhere: dict[str, list[str]] = {}
         """The other processes that have this room watched, each with its connected seats."""
         self.lock = asyncio.Lock()
+        self.waiting: deque[Sent] = deque()
+        self.worker: asyncio.Task[None] | None = None
         self.watchers: list[Watcher] = []
         self.online: frozenset[str] = frozenset()
         self.allowances: dict[str, float] = {}
@@ -92,18 +90,59 @@ class Room:
             return await self.run(lambda state: seat_of(state, seat) and NOBODY, untraceable, action)
         return await self.run(lambda state: seat_of(state, seat), command_id, action)
 
-    async def run(self, find_seat: Callable[[State], Seat], command_id: str, action: Action) -> Result:
-        async with self.lock:
-            try:
-                if self.in_doubt:
-                    await self.catch_up()
-                while not (result := await self.attempt(find_seat(self.state), command_id, action)):
-                    await self.catch_up()
-            except OUT_OF_REACH as error:
-                metrics.NOT_SAVED.inc()
-                logger.error("Could not save a command: %s", cause(error))
-                raise TryAgain(NOT_SAVED) from error
-            return result
+    def run(self, find_seat: Callable[[State], Seat], command_id: str, action: Action) -> asyncio.Future[Result]:
+        """The command goes ahead even if its sender stops waiting."""
+        sent = Sent(find_seat, command_id, action, asyncio.get_running_loop().create_future())
+        self.waiting.append(sent)
+        self.worker = self.worker or asyncio.create_task(self.work())
+        return sent.done
+
+    async def work(self) -> None:
+        try:
+            while self.waiting:
+                async with self.lock:
+                    outcomes = [] if self.in_doubt else chain(self.state, self.waiting, self.world)
+                    taken = [self.waiting.popleft() for _ in range(len(outcomes) or 1)]
+                    if not outcomes or not await self.together(taken, outcomes):
+                        for sent in taken:
+                            await self.alone(sent)
+        finally:
+            self.worker = None
+
+    async def together(self, taken: list[Sent], outcomes: list[Outcome]) -> bool:
+        try:
+            await self.commit(outcomes)
+        except Exception:
+            return False  # Whatever it was, running each alone sorts it out or reports it.
+        for sent, outcome in zip(taken, outcomes, strict=True):
+            if not sent.done.done():
+                sent.done.set_result(Result(outcome.receipt, outcome.entries))
+        return True
+
+    async def alone(self, sent: Sent) -> None:
+        answer: Callable[[], None]
+        try:
+            if self.in_doubt:
+                await self.catch_up()
+            while not (result := await self.attempt(sent.find_seat(self.state), sent.command_id, sent.action)):
+                await self.catch_up()
+            answer = partial(sent.done.set_result, result)
+        except OUT_OF_REACH as error:
+            metrics.NOT_SAVED.inc()
+            logger.error("Could not save a command: %s", cause(error))
+            answer = partial(sent.done.set_exception, TryAgain(NOT_SAVED))
+        except Exception as error:
+            answer = partial(sent.done.set_exception, error)
+        if not sent.done.done():
+            answer()
+
+    async def commit(self, outcomes: list[Outcome]) -> None:
+        self.in_doubt = True
+        await self.writer.commit(*outcomes)
+        self.state, self.in_doubt = outcomes[-1].state, False
+        self.tell(latest_entries(outcomes))
+        if self.elsewhere:
+            self.peers.saved(self)
 
     async def attempt(self, seat: Seat, command_id: str, action: Action) -> Result | None:
         """None if another process has moved the campaign on.
@@ -115,8 +154,7 @@ class Room:
             past = await self.recall(seat, action)
             play = partial(engine.play, self.state, seat, command_id, action, self.world, past)
             outcome = await asyncio.to_thread(play) if action.heavy else play()
-            self.in_doubt = True
-            await self.writer.commit(outcome)
+            await self.commit([outcome])
         except Overtaken:
             return None
         except (Refusal, IntegrityError):
@@ -133,10 +171,6 @@ class Room:
                 return Result(*first)
             metrics.REFUSED.inc()
             raise
-        self.state, self.in_doubt = outcome.state, False
-        self.tell(outcome.entries)
-        if self.elsewhere:
-            self.peers.saved(self)
         return Result(outcome.receipt, outcome.entries)
 
     async def recall(self, seat: Seat, action: Action) -> Past:

@@ -13,6 +13,9 @@ from app.store.log import audience_column
 from app.store.schema import campaigns, changes, commands, entries, metadata
 from app.table.engine import Outcome
 
+Rows = dict[tuple[Table, str], list[Json]]
+"""The parameters for each table's `insert`, `update`, `delete` or `undo`."""
+
 
 class Overtaken(Exception):
     """The campaign is no longer at the revision that the command ran on."""
@@ -36,20 +39,22 @@ def statement(table: Table, verb: str) -> Executable:
     return (table.update() if verb == "update" else table.delete()).where(*row)
 
 
-def save(connection: Connection, outcomes: Sequence[Outcome]) -> None:
-    """At most one outcome for each campaign."""
+def save(connection: Connection, *chains: Sequence[Outcome]) -> None:
+    """Each chain is one campaign's outcomes, in the order that they ran."""
     # In campaign order, so that two processes' batches cannot deadlock.
-    outcomes = sorted(outcomes, key=lambda outcome: outcome.state.id)
+    ends = sorted(((chain[0].state, chain[-1].state) for chain in chains), key=lambda end: end[0].id)
     advances = [
-        {"key": state.id, "ran_on": state.revision - 1, "ran_in": state.campaign.epoch, "revision": state.revision}
-        for state in (outcome.state for outcome in outcomes)
-        if state.revision > 1
+        {"key": first.id, "ran_on": first.revision - 1, "ran_in": first.campaign.epoch, "revision": last.revision}
+        for first, last in ends
+        if first.revision > 1
     ]
     if advances and connection.execute(ADVANCE, advances).rowcount != len(advances):
         raise Overtaken
-    rows: dict[tuple[Table, str], list[Json]] = defaultdict(list)
-    for outcome in outcomes:
-        gather(outcome, rows)
+    rows: Rows = defaultdict(list)
+    for chain in chains:
+        gather_records(chain, rows)
+        for outcome in chain:
+            gather_journal(outcome, rows)
     for table, verb in sorted(rows, key=lambda key: key[0] is not campaigns):
         connection.execute(MARK_UNDONE if verb == "undo" else statement(table, verb), rows[table, verb])
 
@@ -65,21 +70,29 @@ def entry_row(entry: Entry) -> Json:
     }
 
 
-def gather(outcome: Outcome, rows: dict[tuple[Table, str], list[Json]]) -> None:
-    campaign_id, receipt = outcome.state.id, outcome.receipt
-
-    def put(table: Table, key: str, values: Json | None, new: bool) -> None:
-        if new and values:
-            owner: dict[str, Any] = {"revision": 1} if table is campaigns else {"campaign_id": campaign_id}
-            rows[table, "insert"].append(values | owner)
-        else:
+def gather_records(chain: Sequence[Outcome], rows: Rows) -> None:
+    """A row that the chain changes several times is written once, as it ends up."""
+    final: dict[tuple[Table, str], Json | None] = {}
+    new: dict[tuple[Table, str], bool] = {}
+    for outcome in chain:
+        for write in outcome.writes:
+            final[row := (metadata.tables[write.collection], write.record_id)] = write.values
+            new.setdefault(row, write.new)
+        for entry in outcome.entries:
+            final[row := (entries, entry.id)] = entry_row(entry)
+            new.setdefault(row, entry.id in outcome.new_entries)
+    campaign_id = chain[0].state.id
+    for (table, key), values in final.items():
+        if not new[table, key]:
             changed = {name: value for name, value in (values or {}).items() if name != "id"}
             rows[table, "update" if values else "delete"].append(changed | {"key": key, "owner": campaign_id})
+        elif values:
+            owner: dict[str, Any] = {"revision": 1} if table is campaigns else {"campaign_id": campaign_id}
+            rows[table, "insert"].append(values | owner)
 
-    for write in outcome.writes:
-        put(metadata.tables[write.collection], write.record_id, write.values, write.new)
-    for entry in outcome.entries:
-        put(entries, entry.id, entry_row(entry), entry.id in outcome.new_entries)
+
+def gather_journal(outcome: Outcome, rows: Rows) -> None:
+    campaign_id, receipt = outcome.state.id, outcome.receipt
     rows[commands, "insert"].append(
         {
             "campaign_id": campaign_id,

@@ -1,6 +1,7 @@
 """One thread commits whatever is waiting from all rooms in one transaction, so that they share one sync to disk."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 from queue import SimpleQueue
 from threading import Thread
@@ -13,7 +14,7 @@ from app.table.engine import Outcome
 
 @dataclass(slots=True)
 class Job:
-    outcome: Outcome
+    outcomes: Sequence[Outcome]
     done: asyncio.Future[None]
     error: Exception | None = None
 
@@ -26,9 +27,9 @@ class Writer:
         self.thread = Thread(target=self.run, name="writer", daemon=True)
         self.thread.start()
 
-    def commit(self, outcome: Outcome) -> asyncio.Future[None]:
-        """Done once the outcome is on disk."""
-        job = Job(outcome, self.loop.create_future())
+    def commit(self, *outcomes: Outcome) -> asyncio.Future[None]:
+        """Done once these outcomes of one campaign, each run on the one before, are all on disk."""
+        job = Job(outcomes, self.loop.create_future())
         self.jobs.put(job)
         return job.done
 
@@ -48,8 +49,8 @@ class Writer:
     def write(self, batch: list[Job]) -> None:
         try:
             with metrics.COMMITS.time(), self.database.writing() as connection:
-                save(connection, [job.outcome for job in batch])
-            metrics.SAVED.inc(len(batch))
+                save(connection, *(job.outcomes for job in batch))
+            metrics.SAVED.inc(sum(len(job.outcomes) for job in batch))
         except Exception as error:
             if len(batch) == 1 or isinstance(error, OUT_OF_REACH):
                 for job in batch:

@@ -1,6 +1,8 @@
 """The JSON API's fixed names, and what it does with repeats, races and bad input."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
+from html.parser import HTMLParser
 
 import pytest
 
@@ -192,4 +194,8 @@ def test_markup_in_a_name_stays_text_on_the_page(gm):
     gm.do("fight.start")
     for seat in (gm, ada):
         page = seat.request("GET", f"/campaigns/{gm.campaign}?sheet={hero}").text
-        assert ("&lt;img src=x" in page, "<img src=x" in page, "onerror='a" in page) == (True, False, False)
+        parser, attributes = HTMLParser(), []
+        parser.handle_starttag = lambda tag, pairs, found=attributes: found.extend(pairs)
+        parser.feed(page)
+        assert ("value", hostile) in attributes
+        assert not [name for name, _ in attributes if not re.fullmatch("[a-z-]+", name) or name == "onerror"]
