@@ -8,7 +8,7 @@ from typing import IO
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
-from app.live.room import Result
+from app.live.chains import Result
 from app.live.world import new_id
 from app.rules.action import Action
 from app.rules.refusal import NotFound, Refusal, TryAgain
