@@ -11,7 +11,7 @@ from app.table.draft import Draft
 from app.table.maps.action import MapAction
 from app.table.maps.distances import MOST_INK, ink, legs_of
 from app.table.maps.finding import check_on_map, on_map
-from app.table.maps.records import BattleMap, Drawing, Point, Pointer
+from app.table.maps.records import LONGEST_STROKE, BattleMap, Drawing, Point, Pointer
 
 MOST_DRAWINGS, MOST_POINTS = 300, 5000
 """For each seat on each map, so that a refusal says nothing of what others have drawn under the fog."""
@@ -40,7 +40,7 @@ class Stroke(MapAction):
     undone_by = "own seat"
 
     type: Literal["drawing.stroke"] = "drawing.stroke"
-    points: list[Point] = Field(min_length=2, max_length=1000)
+    points: list[Point] = Field(min_length=2, max_length=LONGEST_STROKE)
     private: bool = False
 
     def run(self, table: Draft) -> None:

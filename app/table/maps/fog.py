@@ -14,6 +14,8 @@ from app.table.maps.records import BattleMap, Fog, Point
 from app.table.state import Records
 
 Shape = Literal["brush", "rectangle", "polygon", "everything"]
+WIDEST_BRUSH = 400
+"""Cells, from its middle to its edge."""
 
 
 @lru_cache(maxsize=32)
@@ -52,13 +54,14 @@ def painted(
     if shape == "everything":
         return Image.new("1", mask.size, on)
     mask = mask.copy()
-    pen, cells, reach = ImageDraw.Draw(mask), [(x / cell, y / cell) for x, y in points], radius / cell
+    pen, cells = ImageDraw.Draw(mask), [(x / cell, y / cell) for x, y in points]
     if shape == "rectangle":
         (left, right), (top, bottom) = ((round(min(axis)), round(max(axis))) for axis in zip(*cells, strict=True))
         mask.paste(on, (left, top, right, bottom))
     elif shape == "polygon":
         pen.polygon(cells, on)
     else:
+        reach = min(radius / cell, WIDEST_BRUSH)
         pen.line(cells, on, round(2 * reach))
         for middle in cells:
             pen.circle(middle, reach, on)

@@ -20,6 +20,8 @@ ANGLES = np.arange(RAYS) * (tau / RAYS)
 COS, SIN = np.cos(ANGLES), np.sin(ANGLES)
 BATCH = 256
 """Walls at a time, which bounds the memory whatever they are like."""
+MOST_TRIES = 2_000_000
+"""Commands keep a map far below this. Past it, as in a doctored archive, the lines all stay hidden."""
 OVERLAP = 0.5
 """Walls count as this many pixels longer at each end, which seals joints that do not quite meet."""
 
@@ -48,7 +50,8 @@ def depths(walls: Array, eye: Point, reach: float) -> Array:
         low, high = np.ceil(first).astype(int), np.floor(first + np.abs(sweep) * (RAYS / tau)).astype(int)
         wall, number = runs(np.where(np.abs(cross) < 1e-6, 0, high - low + 1))  # Seen edge on, a wall hides nothing.
         ray = (low[wall] + number) % RAYS
-        np.minimum.at(depth, ray, cross[wall] / (COS[ray] * (y2 - y1)[wall] - SIN[ray] * (x2 - x1)[wall]))
+        slant = np.abs(COS[ray] * (y2 - y1)[wall] - SIN[ray] * (x2 - x1)[wall])
+        np.minimum.at(depth, ray, np.abs(cross[wall]) / np.maximum(slant, 1e-12))
     return depth
 
 
@@ -75,10 +78,11 @@ def blocked(lines: Sequence[Segment], legs: Sequence[Segment]) -> bool:
     """Whether a way crosses a wall or ends on one. It may begin on one, so that a token put there can leave."""
     x1, y1, x2, y2 = overlapping(lines).T
     for number, (ax, ay, bx, by) in enumerate(legs):
-        before, after = ((x2 - x1) * (y - y1) - (y2 - y1) * (x - x1) for x, y in ((ax, ay), (bx, by)))
+        # Rounded, so that a place which is on a wall for one move is on it for the next.
+        before, after = (((x2 - x1) * (y - y1) - (y2 - y1) * (x - x1)).round(5) for x, y in ((ax, ay), (bx, by)))
         one, other = ((bx - ax) * (y - ay) - (by - ay) * (x - ax) for x, y in ((x1, y1), (x2, y2)))
         meets = (before * after <= 0) & (one * other <= 0) & (before != after)
-        if (meets if number else meets & (np.abs(before) > 1e-6)).any():
+        if (meets if number else meets & (before != 0)).any():
             return True
     return False
 
@@ -101,7 +105,10 @@ def clipped(mask: Image.Image, cell: int, lines: Sequence[Segment], margin: bool
     start, end = np.where(wide, x1, y1) / cell - 0.5, np.where(wide, x2, y2) / cell - 0.5
     way = np.where(end >= start, 1, -1)
     start, end = start * way, end * way
-    line, number = runs((np.ceil(end) - np.floor(start)).astype(int) + 1)
+    tries = (np.ceil(end) - np.floor(start)).astype(int) + 1
+    if tries.sum() > MOST_TRIES:
+        return []
+    line, number = runs(tries)
     share = np.clip((np.floor(start)[line] + number - start[line]) / np.maximum(end - start, 1e-9)[line], 0, 1)
     x, y = x1[line] + share * (x2 - x1)[line], y1[line] + share * (y2 - y1)[line]
     column, row = (np.clip(at // cell, 0, size - 1).astype(int) + 1 for at, size in ((x, mask.width), (y, mask.height)))

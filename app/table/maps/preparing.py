@@ -104,7 +104,7 @@ class Edit(MapAction):
     grid: Grid | None = Field(None, title="Grid")
     lines: bool | None = Field(None, title="Draw the grid")
     scale: Annotated[Decimal, BeforeValidator(as_typed)] | None = Field(
-        None, gt=0, le=10**6, title="A square or hex measures"
+        None, ge=Decimal("0.001"), le=10**6, title="A square or hex measures"
     )
     unit: Unit | None = Field(None, title="In")
     fog: FogKind | None = Field(None, title="Fog")

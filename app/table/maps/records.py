@@ -9,10 +9,12 @@ from app.rules.fields import Name, Phrase, Record
 LONGEST_SIDE, MOST_PIXELS = 65_535, 150_000_000
 MOST_CELLS = 600_000
 SMALLEST_STEP = 8
+MOST_WALLS, LONGEST_STROKE = 20_000, 1000
 
-Coordinate = Annotated[float, Field(ge=-LONGEST_SIDE, le=2 * LONGEST_SIDE), AfterValidator(lambda n: round(n, 2))]
+Pixels = Annotated[float, Field(ge=-LONGEST_SIDE, le=2 * LONGEST_SIDE)]
+Coordinate = Annotated[Pixels, AfterValidator(lambda n: round(n, 2))]
 Point = tuple[Coordinate, Coordinate]
-Segment = tuple[float, float, float, float]
+Segment = tuple[Pixels, Pixels, Pixels, Pixels]
 Grid = Literal["square", "hex-rows", "hex-columns", "none"]
 Unit = Literal["m", "km", "AU", "ly", "ft"]
 FogKind = Literal["off", "manual", "sight"]
@@ -41,7 +43,7 @@ class BattleMap(Record):
     """From the middle of one square or hex to the next."""
     origin: Point = (0, 0)
     """A corner of a square, or the middle of a hex."""
-    scale: float = Field(gt=0, le=10**6)
+    scale: float = Field(ge=10**-6, le=10**6)
     """What a step measures."""
     unit: Unit
     fog: FogKind = "off"
@@ -62,7 +64,7 @@ class Fog(Record):
     collection = "map_fogs"
     title: ClassVar[str] = "The map"
 
-    fog: str = ""
+    fog: str = Field("", max_length=MOST_CELLS)
     """A PNG in base64 with a pixel for each cell, clear where the fog has lifted. Empty if it has lifted nowhere."""
 
 
@@ -72,7 +74,7 @@ class Walls(Record):
     collection = "map_walls"
     title: ClassVar[str] = "The map"
 
-    walls: dict[Annotated[str, Field(pattern=r"^\d{1,9}$")], Segment] = {}
+    walls: dict[Annotated[str, Field(pattern=r"^\d{1,9}$")], Segment] = Field({}, max_length=MOST_WALLS)
 
 
 class Door(Record):
@@ -97,7 +99,7 @@ class Token(Record):
     size: float = Field(1, ge=0.25, le=20)
     hidden: bool = False
     turn: str = ""
-    movement: float = 0
+    movement: float = Field(0, allow_inf_nan=False)
     """In that `turn`: what the parts of it that are ticked off have bought, less the distance gone."""
 
 
@@ -109,7 +111,7 @@ class Drawing(Record):
 
     map_id: str
     seat_id: str
-    points: list[Point] = Field(min_length=1)
+    points: list[Point] = Field(min_length=1, max_length=LONGEST_STROKE)
     text: Phrase = ""
     private: bool = False
     """For GMs alone."""

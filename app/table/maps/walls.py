@@ -12,10 +12,10 @@ from app.table.draft import Draft
 from app.table.maps.action import MapAction
 from app.table.maps.distances import MOST_INK, ink, legs_of, length
 from app.table.maps.finding import on_map
-from app.table.maps.records import BattleMap, Door, Point, Segment, Walls
+from app.table.maps.records import MOST_WALLS, BattleMap, Door, Point, Segment, Walls
 from app.table.maps.sight import known_walls, look_around
 
-MOST_WALLS, MOST_DOORS = 20_000, 1000
+MOST_DOORS = 1000
 DOORWAY_DEPTH = 0.1
 """Of a square. A wall that runs along a door no further from it than this is cut."""
 
@@ -140,8 +140,6 @@ class Remove(MapAction):
 
 class SetDoor(MapAction):
     """Open or close a door. A GM can also lock it, which closes it and stops players from opening it."""
-
-    undone_by = "own seat"
 
     type: Literal["door.set"] = "door.set"
     door: Id

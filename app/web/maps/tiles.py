@@ -57,7 +57,7 @@ def read_tile(path: Path, board: BattleMap, level: int, column: int, row: int, c
             tile = open_upright(BytesIO(stored.read(8 * TILE**2)), TILE**2).convert("RGB")
     except (FileNotFoundError, KeyError, BadZipFile):
         raise NotFound(NO_TILE) from None
-    if cells:
+    if cells is not None:
         keep, cell = cells.convert("L"), board.cell
         while cell < 1 << level:
             keep, cell = keep.reduce(2).point([0] * 255 + [255]), cell * 2

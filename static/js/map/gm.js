@@ -26,16 +26,17 @@ function spread(place, count) {
   return (n) => free[n] ?? queue[0];
 }
 
-function place(at, hidden) {
-  const spot = spread(at, arriving.length);
+function place(at) {
+  const [spot, hidden] = [spread(at, arriving.length), byId("map-unseen").checked];
   command("token.place", { places: Object.fromEntries(arriving.map((id, n) => [id, spot(n)])), hidden });
   use("move");
 }
 
-tools.place = { hint: "Tap where they arrive. Hold Alt to place them hidden.", tap: (at, event) => place(at, event.altKey) };
+tools.place = { hint: "Tap where they arrive.", tap: place };
 
 on("click", "[data-place]", (button) => {
   arriving = JSON.parse(button.dataset.place);
+  byId("map-unseen").checked = false;
   use("place");
   canvas.focus();
 });
@@ -55,7 +56,8 @@ tools.select = {
   bar: () => chosen.length && { words: `${chosen.length} chosen`, label: "Done", go: () => use("move") },
 };
 
-on("click", "[data-tokens]", (button) => command(undefined, { ...JSON.parse(button.dataset.tokens), characters: chosen }));
+on("click", "[data-edit-tokens]", (button) => command("token.edit", { ...JSON.parse(button.dataset.editTokens), characters: chosen }));
+on("click", "#map-token-remove", () => command("token.remove", { characters: chosen }));
 on("click", "#map-token-sheet", () => (openSheet(chosen[0]), showTab("sheet")));
 
 // A tool that goes from point to point, until its first or last point is tapped again.
@@ -177,8 +179,6 @@ tools.demolish = rubbing({
 
 // The grid.
 
-let trial;
-
 function gridThrough(from, to) {
   const [across, down] = plus(to, from, -1).map(Math.abs);
   const length = seen.map.grid === "square" ? Math.max(across, down) : Math.hypot(across, down);
@@ -187,12 +187,8 @@ function gridThrough(from, to) {
 
 tools.align = spanning({
   hint: "Mark that many of the picture's squares, from corner to corner. For hexes, go from middle to middle.",
-  grid() {
-    const grid = { ...seen.map, ...trial };
-    trial = null;
-    return grid;
-  },
-  words: (from, to) => ((trial = gridThrough(from, to)), `${trial.step.toFixed(1)} pixels each`),
+  grid: () => ({ ...seen.map, ...(tools.align.span() && gridThrough(...tools.align.span())) }),
+  words: (from, to) => `${gridThrough(from, to).step.toFixed(1)} pixels each`,
   paint: (from, to) => way([from, to], GOLD, 2),
   done: (from, to) => onMap(from) && command("map.edit", gridThrough(from, to)),
 });

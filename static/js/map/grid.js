@@ -2,7 +2,9 @@
 import { seen } from "./state.js";
 
 const ROW = Math.sqrt(3) / 2;
+export const AROUND = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
+export const middleOf = ([x1, y1, x2, y2]) => [(x1 + x2) / 2, (y1 + y2) / 2];
 export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const plus = (a, b, times = 1) => [a[0] + b[0] * times, a[1] + b[1] * times];
 export const rounded = (place) => place.map((at) => Math.round(at * 100) / 100);
@@ -26,9 +28,8 @@ export function snap(place, size = 1, map = seen.map) {
 }
 
 export function neighbours(place, size) {
-  const square = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
   const hex = [[1, 0], [0.5, ROW], [-0.5, ROW], [-1, 0], [-0.5, -ROW], [0.5, -ROW]];
-  return (seen.map.grid.startsWith("hex") ? hex : square).map((way) => snap(plus(place, turned(way), seen.map.step), size));
+  return (seen.map.grid.startsWith("hex") ? hex : AROUND).map((way) => snap(plus(place, turned(way), seen.map.step), size));
 }
 
 export function steps(a, b) {

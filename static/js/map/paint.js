@@ -2,7 +2,7 @@
 import { hear } from "../page.js";
 import { bringIntoView, camera, canvas, firstLook, inView, px, redraw, view } from "./camera.js";
 import { fog } from "./fog.js";
-import { traceGrid } from "./grid.js";
+import { middleOf, traceGrid } from "./grid.js";
 import { BLUE, DARK, GOLD, GREEN, LIGHT, RED, outlined, pen, plaque, ring, seatColour, traceLine } from "./pen.js";
 import { paintPicture } from "./picture.js";
 import { gm, seen } from "./state.js";
@@ -32,7 +32,7 @@ function paintGround(density) {
   Object.assign(pen, { fillStyle: has_picture ? "#000" : "#e9dfcc" }).fill();
   if (has_picture) paintPicture(pen, density);
   paintGrid();
-  pen.globalAlpha = gm ? 0.55 : 1;
+  pen.globalAlpha = gm ? 0.45 : 1;
   if (fog.picture) pen.drawImage(fog.picture, 0, 0, fog.picture.width * cell, fog.picture.height * cell);
   pen.restore();
 }
@@ -43,7 +43,7 @@ function paintWalls(visible) {
     outlined(tool.showsWalls ? BLUE : "#4a3b31", 2.5, () => seen.walls.forEach(({ line }) => visible(line) && traceLine(line)));
   }
   for (const { line, open, locked } of seen.doors.filter((door) => visible(door.line))) {
-    const [colour, middle] = [locked ? RED : open ? GREEN : GOLD, [(line[0] + line[2]) / 2, (line[1] + line[3]) / 2]];
+    const [colour, middle] = [locked ? RED : open ? GREEN : GOLD, middleOf(line)];
     outlined(colour, open ? 1.5 : 4, () => traceLine(line), open ? [2, 7] : []);
     if (seen.map.step < px(24)) continue;
     outlined(colour, 2, () => pen.rect(middle[0] - px(5), middle[1] - px(7), px(10), px(14)));

@@ -1,9 +1,9 @@
 // The shortest way round the walls that this viewer knows of. The server checks a player's way again.
 import { isRevealed } from "./fog.js";
-import { apart, neighbours, onMap, plus, snap, steps } from "./grid.js";
+import { AROUND, apart, middleOf, neighbours, onMap, plus, rounded, snap, steps } from "./grid.js";
 import { gm, seen } from "./state.js";
 
-const MOST_TRIED = 1200;
+const MOST_TRIED = 800;
 const CLEARANCE = 1;
 
 export const barriers = () => [...seen.walls, ...seen.doors.filter((door) => !door.open)].map(({ line }) => line);
@@ -15,7 +15,7 @@ function crosses([ax, ay], [bx, by], [x1, y1, x2, y2]) {
   if (before * after > 0 || !before) return false;
   const share = ((bx - ax) * (ay - y1) - (by - ay) * (ax - x1)) / (before - after);
   const slack = CLEARANCE / Math.hypot(x2 - x1, y2 - y1);
-  return -share >= -slack && -share <= 1 + slack;
+  return share >= -slack && share <= 1 + slack;
 }
 
 export function isClear(from, to, walls) {
@@ -31,7 +31,16 @@ export function route(from, to, size) {
   if (isClear(from, to, walls)) return [to];
   if (!onMap(to) || !(gm || isRevealed(to))) return;
   const { step } = seen.map;
-  const key = (place) => String(plus(place, from, -1).map((at) => Math.round((at / step) * 4)));
+  // A doorway need not line up with the squares, and a crooked passage may be narrower than they are.
+  const doorways = seen.doors.filter((door) => door.open).map((door) => rounded(middleOf(door.line)));
+  const bySquares = (at) => [...neighbours(at, size), snap(at, size), ...doorways.filter((middle) => apart(middle, at) < 1.5 * step)];
+  const byThirds = (at) => AROUND.map((way) => rounded(plus(at, way, step / 3)));
+  return search(from, to, walls, bySquares) ?? search(from, to, walls, byThirds);
+}
+
+function search(from, to, walls, onward) {
+  const { step } = seen.map;
+  const key = (place) => String(plus(place, from, -1).map((at) => Math.round((at / step) * 6)));
   const [open, done] = [[{ place: from, cost: 0, hope: 0 }], new Set()];
   while (open.length && done.size < MOST_TRIED) {
     const [node] = open.splice(open.reduce((best, { hope }, n) => (hope < open[best].hope ? n : best), 0), 1);
@@ -40,7 +49,7 @@ export function route(from, to, size) {
     done.add(key(place));
     const near = walls.filter((line) => isNear(place, line, 2.2 * step));
     if (apart(place, to) < 1.5 * step && isClear(place, to, near)) return straightened({ place: to, before: node }, walls);
-    for (const next of [...neighbours(place, size), snap(place, size)]) {
+    for (const next of onward(place)) {
       if (done.has(key(next)) || !isClear(place, next, near)) continue;
       // Of two ways with as many steps, the one with fewer diagonals looks like the natural one.
       const cost = node.cost + steps(place, next) + apart(place, next) / step / 100;

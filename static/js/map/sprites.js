@@ -36,10 +36,10 @@ function drawSprite(token, portrait) {
     disc(`${DARK}99`, 61);
     Object.assign(own, { strokeStyle: RED, lineWidth: 10, lineCap: "round" }).stroke(new Path2D("M-32-32 32 32M32-32-32 32"));
   } else if (token.vigour !== null && token.vigour < 1) {
-    Object.assign(own, { fillStyle: DARK }).fillRect(-46, 40, 92, 20);
-    Object.assign(own, { fillStyle: token.vigour < 0.5 ? RED : GREEN }).fillRect(-42, 44, 84 * token.vigour, 12);
+    Object.assign(own, { fillStyle: DARK }).fillRect(-46, -62, 92, 20);
+    Object.assign(own, { fillStyle: token.vigour < 0.5 ? RED : GREEN }).fillRect(-42, -58, 84 * token.vigour, 12);
   }
-  if (token.conditions.length) (disc(DARK, 19, 44, -44), disc(GOLD, 14, 44, -44));
+  if (token.conditions.length) (disc(DARK, 19, 44, -20), disc(GOLD, 14, 44, -20));
   return picture;
 }
 
@@ -60,6 +60,6 @@ export function paintName(token, place, always) {
   const hurt = token.vigour === null && token.health !== "Unhurt" ? [token.health] : [];
   const short = (text) => (text.length > 18 ? `${text.slice(0, 17)}…` : text);
   const ails = short([...hurt, ...token.conditions].join(", "));
-  plaque(short(token.name), [place[0], place[1] + radius + px(8)], token.acting ? GOLD : LIGHT, 11);
-  if (ails) plaque(ails, [place[0], place[1] + radius + px(22)], "#ffb4a8", 10);
+  plaque(short(token.name), [place[0], place[1] + radius + px(3)], token.acting ? GOLD : LIGHT, 11);
+  if (ails) plaque(ails, [place[0], place[1] + radius + px(17)], "#ffb4a8", 10);
 }

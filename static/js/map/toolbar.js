@@ -43,6 +43,7 @@ export function spanning({ adjust = (place) => place, done, paint, words, ...res
   const move = (place) => waiting && (to = adjust(place));
   return {
     ...rest,
+    span: () => from && [from, to],
     hover: move,
     tap: (place) => (waiting ? (move(place), end()) : start(place)),
     drag: (place) => (start(place), { move, end }),

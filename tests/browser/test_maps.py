@@ -1,0 +1,301 @@
+"""Maps through the real pages: a GM with a mouse, and a player with a touch screen."""
+
+import gzip
+import json
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.support.browsers import LAPTOP, TABLET, confirm_tray, last_entry, live, press, shoot, tray
+from tests.support.looks import inspect
+from tests.support.maps import STEP, Hand, at, corners, crypt, encoded, upload
+
+GREEN, BLUE, BLACK = (40, 160, 60), (40, 60, 200), (0, 0, 0)
+DOOR = corners((6, 3.5))[0]
+
+
+class Table:
+    """Ada plays Vex, and the GM has a Ghoul."""
+
+    def __init__(self, server, people, game="ladder", device=None):
+        self.api = server.account().found(game)
+        self.ada = people.player(self.api, "Ada", *([device] if device else []))
+        self.vex = self.api.do("character.create", name="Vex", pc=True)["character"]
+        self.api.do("character.hand", character=self.vex, seat=self.api.state()["seats"][1]["id"])
+        self.ghoul = self.api.do("character.create", name="Ghoul")["character"]
+
+    def show_crypt(self, **changes):
+        self.map = upload(self.api, crypt(**changes)).json()["id"]
+        self.api.do("token.place", map=self.map, places={self.vex: at(2, 3), self.ghoul: at(9, 3)})
+        self.api.do("map.show", map=self.map)
+
+    def seen(self):
+        return self.api.get("/map")
+
+
+def open_map(page):
+    page.locator('[data-tab="map"]:visible').click()
+    return Hand(page)
+
+
+def words(page):
+    return page.locator("#map-words")
+
+
+def stands(hand, name, place):
+    hand.until("state", f"String(m.seen.tokens.find((token) => token.name === '{name}')?.place) === String({place})")
+
+
+def token_names(page):
+    return page.locator("#map-token option:not([value=''])")
+
+
+def test_a_fight_on_an_imported_map(server, people):
+    table = Table(server, people)
+    gm, ada = people.gm(table.api), table.ada
+    expect(ada.locator('.tabs [data-tab="map"]')).to_be_hidden()
+
+    mouse = open_map(gm)
+    with gm.expect_file_chooser() as chooser:
+        press(gm, "Upload a map")
+    chooser.value.set_files({"name": "crypt.dd2vtt", "mimeType": "", "buffer": json.dumps(crypt()).encode()})
+    for who, place in (("The party", at(2, 3)), ("Ghoul", at(9, 3))):
+        expect(gm.locator("#map-canvas")).to_be_visible()
+        press(gm, "Place")
+        press(gm.locator("#map-absent"), who)
+        mouse.tap(place)
+    stands(mouse, "Ghoul", at(9, 3))
+    expect(ada.locator('.tabs [data-tab="map"]')).to_be_hidden()
+    press(gm, "Show to players")
+    press(gm, "Start a fight")
+    confirm_tray(gm)
+    press(gm, "Go: Vex")
+
+    finger = open_map(ada)
+    finger.sees(at(4, 5), GREEN)
+    expect(token_names(ada)).to_have_text(["Vex"])
+    finger.hold(at(2, 3), at(4, 3), at(5, 3))
+    expect(words(ada)).to_have_text("3 m of 7 m left")
+    finger.let_go()
+    stands(mouse, "Vex", at(5, 3))
+    expect(ada.get_by_role("button", name="Move 7 m")).to_have_attribute("aria-pressed", "true")
+
+    finger.tap(DOOR)
+    expect(token_names(ada)).to_have_text(["Ghoul", "Vex"])
+    press(ada, "Fit the map")
+    finger.sees(at(11, 3), BLUE)
+    finger.tap(at(8, 3))
+    expect(words(ada)).to_have_text("3 m of 4 m left")
+    press(ada, "Move here")
+    stands(finger, "Vex", at(8, 3))
+    finger.tap(at(9, 3))
+    expect(words(ada)).to_have_text("1 m from Vex · Unhurt")
+    assert not inspect(ada, "map") + inspect(gm, "map")
+    press(ada.locator(".map-bar"), "Attack")
+    expect(tray(ada)).to_contain_text("1 m away, in range")
+    server.will_roll(4, 4)
+    confirm_tray(ada)
+    expect(last_entry(gm)).to_contain_text("Ghoul")
+    table.api.do("character.harm", character=table.ghoul, amount=12)
+    expect(words(ada)).to_have_text("1 m from Vex · Down")
+
+    press(ada, "End turn", exact=False)
+    mouse.drag(at(9, 3), at(9, 6))
+    expect(token_names(ada)).to_have_text(["Vex"])
+    finger.sees(at(9, 6), BLACK)
+    press(gm.locator(".tools"), "Undo")
+    confirm_tray(gm)
+    stands(finger, "Ghoul", at(9, 3))
+
+    press(gm, "Put away")
+    expect(ada.locator('.tabs [data-tab="map"]')).to_be_hidden()
+    expect(ada.locator("#whose-turn")).to_be_visible()
+
+
+def test_a_token_held_in_a_sealed_room_and_dragged_back_reveals_nothing(server, people):
+    table = Table(server, people, device=TABLET)
+    table.show_crypt()
+    gm, before = people.gm(table.api), table.api.state()["revision"]
+    for page, says in ((table.ada, "No way through"), (gm, "6 m")):
+        hand = open_map(page)
+        hand.spot(at(2, 3))
+        press(page, "Zoom out")
+        press(page, "Zoom out")
+        hand.hold(at(2, 3), at(5, 5), at(8, 6))
+        expect(words(page)).to_have_text(says)
+        hand.fingers("Move", hand.spot(at(2, 3))) if hand.touch else page.mouse.move(*hand.spot(at(2, 3)))
+        hand.let_go()
+    assert table.api.state()["revision"] == before
+    finger = Hand(table.ada)
+    finger.drag(at(2, 3), at(3, 4))
+    stands(Hand(gm), "Vex", at(3, 4))
+    finger.sees(at(5, 6), GREEN)
+    finger.sees(at(7, 6), BLACK)
+
+
+def test_switching_maps_while_one_is_loading_never_shows_it_bare(server, people):
+    table, held, released = Table(server, people, device=LAPTOP), [], []
+    ada = table.ada
+    ada.route("**/maps/**", lambda route: route.continue_() if released else held.append(route))
+    table.show_crypt()
+    hand = Hand(ada)
+    hand.spot(at(2, 3))
+    fog = table.seen()["fog"]
+    ada.evaluate("""() => {
+      const canvas = document.getElementById("map-canvas");
+      (function watch() {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        for (let n = 0; n < data.length; n += 400) window.sawRed ||= data[n] > 180 && data[n + 1] < 60;
+        setTimeout(watch, 20);
+      })();
+    }""")
+    field = upload(table.api, encoded(Image.new("RGB", (700, 700), BLUE)), "field.png").json()["id"]
+    for board in (field, table.map):
+        table.api.do("map.show", map=board)
+        hand.until("state", f"m.seen.map.id === '{board}'")
+        hand.spot(at(3, 3))
+    assert held
+    released.append(True)
+    for route in held:
+        route.continue_()
+    hand.sees(at(4, 6), GREEN)
+    hand.sees(at(6.2, 6), BLACK)
+    assert ada.evaluate("window.sawRed") is False
+    assert table.seen()["fog"] == fog
+
+
+def test_a_player_walks_round_walls_by_keys_and_marks_the_map_by_touch(server, people):
+    table = Table(server, people, "d20")
+    # A narrow door that lies across a line of the grid, so that no step from square to square goes through it.
+    ends = [{"x": 6, "y": y} for y in (0, 2.7, 3.3, 8)]
+    table.show_crypt(line_of_sight=[ends[:2], ends[2:]], portals=[{"bounds": ends[1:3], "closed": False}])
+    table.api.do("fog.paint", map=table.map, shape="everything")
+    table.api.do("character.edit", character=table.vex, field="sheet.speed", value=30)
+    table.api.do("fight.start")
+    table.api.do("turn.take", character=table.vex)
+    ada = table.ada
+    finger = open_map(ada)
+    ada.get_by_label("Token", exact=True).select_option(label="Vex")
+    ada.locator("#map-canvas").focus()
+    for key in ["ArrowRight"] * 4 + ["ArrowDown"] * 3:
+        ada.keyboard.press(key)
+    expect(words(ada)).to_have_text("35 ft of 60 ft left")
+    ada.keyboard.press("Enter")
+    stands(finger, "Vex", at(6, 6))
+    expect(words(ada)).to_contain_text("25 ft left")
+    press(ada.locator(".map-tools"), "Undo")
+    confirm_tray(ada)
+    stands(finger, "Vex", at(2, 3))
+
+    press(ada, "Fit the map")
+    before = finger.ask("camera", "m.camera.zoom")
+    x, y = finger.spot(at(5, 4))
+    finger.fingers("Start", (x - 40, y), (x + 40, y))
+    finger.fingers("Move", (x - 60, y), (x + 60, y))
+    finger.let_go()
+    finger.until("camera", f"Math.abs(m.camera.zoom / {before} - 1.5) < 0.01")
+
+    press(ada, "Ruler")
+    finger.tap(at(3, 2), at(6, 4))
+    expect(words(ada)).to_have_text("15 ft")
+    press(ada, "Ping")
+    finger.tap(at(5, 5))
+    finger.until("state", "m.seen.pings[0]?.name === 'Ada'")
+    press(ada, "Draw")
+    finger.drag(at(3, 5), at(4, 6), at(5, 5))
+    finger.until("state", "m.seen.drawings.length === 1")
+    press(ada, "Label")
+    finger.tap(at(7, 2))
+    tray(ada).get_by_label("Text").fill("<b>Trap</b>")
+    confirm_tray(ada)
+    shoot(ada, "map-marks")
+    press(ada, "Erase")
+    finger.tap(at(4, 6))
+    finger.until("state", "m.seen.drawings.length === 1")
+    assert [drawing["text"] for drawing in table.seen()["drawings"]] == ["<b>Trap</b>"]
+
+
+def test_the_gm_builds_a_map_from_a_blank_sheet(server, people):
+    table = Table(server, people, device=LAPTOP)
+    gm, ada = people.gm(table.api), table.ada
+    mouse, player = open_map(gm), Hand(ada)
+    gm.locator("#map-file").set_input_files({"name": "notes.txt", "mimeType": "", "buffer": b"hello"})
+    expect(gm.locator(".problem")).to_contain_text("not a PNG")
+    press(gm, "Blank map")
+    tray(gm).get_by_label("Columns", exact=True).fill("12")
+    tray(gm).get_by_label("Rows", exact=True).fill("8")
+    confirm_tray(gm)
+    press(gm, "Show to players")
+    board = table.seen()["map"]["id"]
+    table.api.do("token.place", map=board, places={table.vex: at(1, 1), table.ghoul: at(2, 1)})
+
+    press(gm, "Select several")
+    mouse.drag(*corners((0.5, 0.5), (3.5, 2.5)))
+    mouse.drag(at(1, 1), at(2, 3))
+    stands(player, "Ghoul", at(3, 3))
+    press(gm, "More for this token")
+    press(gm, "Hide the token")
+    expect(token_names(ada)).to_have_text(["Vex"])
+
+    press(gm, "Walls")
+    mouse.tap(*corners((6, 1), (6, 7), (10, 7)))
+    press(gm, "Finish")
+    player.until("state", "m.seen.walls.length === 2")
+    press(gm, "Door")
+    mouse.drag(*corners((6, 3), (6, 4)))
+    player.until("state", "m.seen.walls.length === 3 && m.seen.doors.length === 1")
+    press(gm, "Lock")
+    mouse.tap(DOOR)
+    mouse.until("state", "m.seen.doors[0].locked")
+    player.tap(DOOR)
+    expect(ada.locator("#toast")).to_have_text("That door is locked.")
+    press(gm, "Move a corner")
+    mouse.drag(*corners((10, 7), (11, 6)))
+    player.until("state", f"m.seen.walls.some(({{ line }}) => line[2] === {11 * STEP})")
+    press(gm.locator("#map-stage"), "Remove")
+    mouse.tap(*corners((6, 2)))
+    player.until("state", "m.seen.walls.length === 2")
+
+    press(gm, "Fog")
+    gm.get_by_label("Reveal or hide").select_option("Hide")
+    press(gm, "Everything")
+    player.sees(at(4, 1), BLACK)
+    gm.get_by_label("Reveal or hide").select_option("Reveal")
+    mouse.drag(*corners((1, 1), (5, 5)))
+    press(gm, "Polygon")
+    mouse.tap(*corners((7, 1), (11, 1), (11, 5), (7, 1)))
+    press(gm, "Brush")
+    mouse.drag(at(1, 6), at(4, 6))
+    for place in (at(4, 1), at(10, 1), at(3, 6)):
+        player.sees(place, (233, 223, 204))
+    player.sees(at(7, 4), BLACK)
+    assert not inspect(gm, "map-fog")
+
+    press(gm, "Align")
+    mouse.drag([100, 100], [500, 300])
+    player.until("state", "Math.abs(m.seen.map.step - 80) < 1")
+    press(gm, "More about maps")
+    press(gm, "Grid, scale and fog")
+    tray(gm).get_by_label("Hexes in rows").check()
+    tray(gm).get_by_label("A square or hex measures").fill("1.5")
+    tray(gm).get_by_label("Light-years").check()
+    shoot(gm, "map-settings")
+    confirm_tray(gm)
+    player.until("state", "m.seen.map.grid === 'hex-rows'")
+    press(ada, "Ruler")
+    player.drag([100, 100], [180, 238])
+    expect(words(ada)).to_have_text("3 ly")
+    shoot(ada, "map-hexes")
+
+
+@pytest.mark.parametrize("who", ["gm", "player"])
+def test_the_maps_code_loads_only_with_a_map_and_within_its_budget(server, people, who):
+    table = Table(server, people)
+    page, loaded = people.gm(table.api) if who == "gm" else table.ada, []
+    page.on("response", lambda reply: reply.url.endswith((".js", ".css")) and loaded.append(reply))
+    live(page.reload() and page)
+    assert not [reply for reply in loaded if "/map/" in reply.url or reply.url.endswith("/map.css")]
+    table.show_crypt()
+    open_map(page).spot(at(2, 3))
+    assert 50_000 < sum(len(gzip.compress(reply.body())) for reply in loaded) < 115_000
