@@ -1,34 +1,45 @@
 """The `tablekeep` command."""
 
+import gc
 import logging
+import signal
 import socket
+import sqlite3
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from zipfile import ZipFile, is_zipfile
 
 import click
 from pydantic import ValidationError
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from app.accounts import tokens, users
+from app.live.world import REAL
 from app.rules.refusal import Refusal
 from app.settings import Settings
+from app.store import backups, campaigns
+from app.store.archive.contents import MANIFEST
+from app.store.archive.export import export
+from app.store.archive.importing import import_campaign
 from app.store.database import Database
+from app.store.media import Media
 from app.store.migrate import CannotMigrate, migrate
+
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+STALLED_MILLISECONDS = 60_000
 
 
 @contextmanager
-def opened() -> Iterator[tuple[Settings, Database]]:
-    """The settings and an up-to-date database. What goes wrong inside becomes a sentence."""
+def configured() -> Iterator[Settings]:
+    """What goes wrong inside becomes a sentence."""
     try:
         settings = Settings()
         settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        migrate(settings.database)
-        database = Database(settings.database)
-        try:
-            yield settings, database
-        finally:
-            database.engine.dispose()
+        yield settings
     except ValidationError as error:
         first = error.errors()[0]
         raise click.ClickException(f"TABLEKEEP_{str(first['loc'][0]).upper()}: {first['msg']}.") from None
@@ -36,16 +47,28 @@ def opened() -> Iterator[tuple[Settings, Database]]:
         raise click.ClickException(f"TABLEKEEP_DATABASE_URL: {error}.") from None
     except ModuleNotFoundError as error:
         raise click.ClickException(f'{error}. For PostgreSQL, install with: pip install ".[postgres]"') from None
-    except DBAPIError as error:
-        raise click.ClickException(f"The database cannot be used: {error.orig}") from None
+    except (DBAPIError, sqlite3.Error) as error:
+        raise click.ClickException(f"The database cannot be used: {getattr(error, 'orig', error)}") from None
     except (Refusal, CannotMigrate, OSError) as error:
         raise click.ClickException(str(error)) from None
+
+
+@contextmanager
+def opened() -> Iterator[tuple[Settings, Database]]:
+    """The settings and an up-to-date database."""
+    with configured() as settings:
+        sqlite = settings.database.get_backend_name() == "sqlite"
+        migrate(settings.database, before=lambda: sqlite and backups.keep_one(settings, "before-upgrade"))
+        with backups.opened(settings.database) as database:
+            yield settings, database
 
 
 @click.group()
 @click.version_option(package_name="tablekeep")
 def tablekeep() -> None:
     """A virtual tabletop for rules-light games."""
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("app").setLevel(logging.INFO)
 
 
 @tablekeep.command()
@@ -57,7 +80,6 @@ def serve(host: str, port: int) -> None:
     from app.main import server_for
     from app.web.addresses import home_addresses
 
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     with opened() as (settings, database):
         try:
             listener = socket.create_server(
@@ -67,6 +89,8 @@ def serve(host: str, port: int) -> None:
             raise click.ClickException(
                 f"Cannot listen on {host}:{port} ({error.strerror}). Try another --port."
             ) from None
+        if sys.platform == "linux":  # Or a client that has stopped reading keeps its connection for ever.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALLED_MILLISECONDS)
         port = listener.getsockname()[1]
         others = home_addresses(host, port)
         here = (
@@ -75,16 +99,99 @@ def serve(host: str, port: int) -> None:
             else f"http://{'[::1]' if ':' in host else '127.0.0.1'}:{port}"
         )
         click.echo(f"Tablekeep is at {settings.address or here}")
-        if others and not settings.address:
+        if settings.address:
+            click.echo(f"Your proxy should forward to {here}")
+        elif others:
             click.echo(f"Others on your network use {' or '.join(others)}")
-        elif not settings.address:
+        else:
             click.echo("Only this computer can reach it. For your home network, add: --host 0.0.0.0")
         click.echo(f"Its data is in {settings.folder}")
         with database.writing() as connection:
             link = tokens.mint(connection, "host") if users.nobody_yet(connection) else None
         if link:
             click.echo(f"\nOpen this link once, to make your account:\n\n    {settings.address or here}/start/{link}\n")
-    server_for(settings, others[0] if others else None).run([listener])
+    server = server_for(settings, others[0] if others else None)
+    # Uvicorn raises the signal again once it has stopped, which would make a clean stop look like a failure.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
+    # Rooms hold many long-lived objects, and the default collector would keep walking through them.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 50)
+    server.run([listener])
+    click.echo("Tablekeep has stopped. Everything is saved.")
+
+
+def refuse_to_replace(file: Path, manifest: str) -> None:
+    """An earlier backup or export may be replaced, but nothing else."""
+    if file.exists() and file.stat().st_size:
+        if is_zipfile(file):
+            with ZipFile(file) as earlier:
+                if manifest in earlier.namelist():
+                    return
+        raise Refusal(f"{file} already exists, and is something else. Choose another name.")
+
+
+@tablekeep.command()
+@click.argument("file", type=NEW_FILE)
+def backup(file: Path) -> None:
+    """Write everything, media included, to a zip. It works while serving."""
+    with configured() as settings:
+        refuse_to_replace(file, backups.MANIFEST)
+        if not backups.occupied(settings.database):
+            raise Refusal(
+                f"There is nothing to back up: no account has been made. The data folder is {settings.folder}."
+            )
+        backups.back_up(settings, file)
+    click.echo(f"Backed up to {file}. It holds everybody's private notes, so keep it private.")
+
+
+@tablekeep.command()
+@click.argument("file", type=EXISTING_FILE)
+@click.option("--force", is_flag=True, help="Replace what is on this server. Its database is backed up first.")
+def restore(file: Path, force: bool) -> None:
+    """Restore a backup, made on either database."""
+    with configured() as settings:
+        backups.restore(settings, file, force)
+    click.echo(f"Restored {file}.")
+
+
+@tablekeep.group()
+def campaign() -> None:
+    """Moving one campaign between servers."""
+
+
+@campaign.command("list")
+@click.argument("name")
+def list_campaigns(name: str) -> None:
+    """The id, game and name of each campaign of an account."""
+    with opened() as (_, database), database.reading() as connection:
+        for found in campaigns.listings(connection, users.by_name(connection, name).id, ()):
+            click.echo(f"{found.id}\t{found.system}\t{found.name}")
+
+
+@campaign.command("export")
+@click.argument("campaign_id", metavar="ID")
+@click.argument("file", type=NEW_FILE)
+def export_campaign(campaign_id: str, file: Path) -> None:
+    """Write a campaign to a zip, without credentials or seats' private material."""
+    with opened() as (settings, database), database.reading() as connection:
+        refuse_to_replace(file, MANIFEST)
+        with backups.replacing(file) as target:
+            export(connection, Media(settings.folder), campaign_id, target)
+    click.echo(f"Exported to {file}.")
+
+
+@campaign.command("import")
+@click.argument("name")
+@click.argument("file", type=EXISTING_FILE)
+def import_archive(name: str, file: Path) -> None:
+    """Make a new campaign for the account NAME from an export, and print its id."""
+    from app.web.keeping import draw_every_screen
+
+    with opened() as (settings, database), file.open("rb") as source:
+        with database.reading() as connection:
+            user_id = users.by_name(connection, name).id
+        click.echo(import_campaign(database, Media(settings.folder), source, user_id, REAL, draw_every_screen))
 
 
 @tablekeep.group()
@@ -127,3 +234,26 @@ def new_token(name: str) -> None:
     with opened() as (_, database), database.writing() as connection:
         secret = tokens.mint(connection, "api", users.by_name(connection, name).id)
     click.echo(secret)
+
+
+@user.command("tokens")
+@click.argument("name")
+def list_tokens(name: str) -> None:
+    """The id, kind and date of each of an account's sign-ins and API tokens."""
+    with opened() as (_, database), database.reading() as connection:
+        for row in tokens.of_account(connection, users.by_name(connection, name).id):
+            click.echo(
+                f"{row.hash[:12]}\t{row.purpose}\t{time.strftime('%Y-%m-%d %H:%M', time.localtime(row.created))}"
+            )
+
+
+@user.command("revoke")
+@click.argument("name")
+@click.argument("token_id", metavar="[ID]", default="")
+def revoke_tokens(name: str, token_id: str) -> None:
+    """Revoke one of an account's tokens, or without an ID all of them. Their sockets end within seconds."""
+    with opened() as (_, database), database.writing() as connection:
+        revoked = tokens.revoke_all(connection, users.by_name(connection, name).id, token_id)
+        if token_id and not revoked:
+            raise Refusal(f"{name} has no token with that id. To list them: tablekeep user tokens NAME")
+    click.echo(f"Revoked {revoked}.")

@@ -1,34 +1,29 @@
 """The application."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 import uvicorn
-from fastapi import FastAPI, Response
-from fastapi.responses import PlainTextResponse
+from fastapi import FastAPI
 
-from app.accounts import users
 from app.accounts.guesses import Guesses
+from app.live.chores import do_chores
 from app.live.rooms import Rooms
 from app.live.world import REAL
 from app.settings import Settings
 from app.store.database import Database
 from app.store.media import Media
 from app.table.draft import World
-from app.web import accounts, api, character_files, chat, joining, pictures, recap, socket, table
-from app.web.access import Server, ThisServer
+from app.web import accounts, api, character_files, chat, health, joining, keeping, pictures, recap, socket, table
+from app.web.access import Server
 from app.web.errors import answer_failures
 from app.web.guard import Guard
 from app.web.maps import routes as maps
 from app.web.openapi import with_commands
 from app.web.payloads import LARGEST_COMMAND
 from app.web.static import PREFIX, static_files
-
-
-async def healthz(server: ThisServer) -> Response:
-    await server.database.read(users.nobody_yet)
-    return PlainTextResponse("ok")
 
 
 def create_app(settings: Settings, home_address: str | None = None, world: World = REAL) -> FastAPI:
@@ -39,7 +34,9 @@ def create_app(settings: Settings, home_address: str | None = None, world: World
         database = Database(settings.database)
         rooms = Rooms(database, world, settings.command_rate)
         app.state.server = Server(settings, database, Media(settings.folder), rooms, Guesses(), home_address)
+        chores = asyncio.create_task(do_chores(settings, database))
         yield
+        chores.cancel()
         await rooms.close()
         database.engine.dispose()
 
@@ -52,9 +49,21 @@ def create_app(settings: Settings, home_address: str | None = None, world: World
         max_body_size=LARGEST_COMMAND,
     )
     app.openapi = lambda: with_commands(app)  # type: ignore[method-assign]
-    for feature in (api, socket, table, chat, recap, pictures, character_files, maps, joining, accounts):
+    for feature in (
+        api,
+        socket,
+        table,
+        chat,
+        recap,
+        pictures,
+        character_files,
+        maps,
+        joining,
+        accounts,
+        keeping,
+        health,
+    ):
         app.include_router(feature.router)
-    app.add_api_route("/healthz", healthz, include_in_schema=False)
     app.mount(PREFIX, static_files())
     answer_failures(app)
     # Outermost, where add_middleware cannot put it: the limit on bodies and the answer to a crash are inside.
@@ -70,6 +79,7 @@ def server_for(settings: Settings, home_address: str | None = None, world: World
         access_log=False,  # Paths hold invites and one-time links.
         log_config=None,
         server_header=False,
+        forwarded_allow_ips=settings.trusted_proxies,
         timeout_graceful_shutdown=5,
     )
     return uvicorn.Server(config)

@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from app.accounts import tokens, users
 from app.accounts.users import User
 from app.rules.refusal import Forbidden, NotFound, Refusal
-from app.store import campaigns
+from app.store import bin, campaigns
 from app.systems.registry import GAMES
 from app.web.access import (
     SEAT_COOKIE,
@@ -46,6 +46,7 @@ async def home_page(
         refusal,
         user=user,
         campaigns=await server.database.read(campaigns.listings, user.id if user else None, seats),
+        deleted=await server.database.read(bin.campaigns_of, user.id) if user else [],
         unclaimed=not user and await server.database.read(users.nobody_yet),
         games={game.id: game for game in GAMES},
         typed={"name": "", "start": "", "gm_invite": None} | typed,

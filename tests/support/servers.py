@@ -73,7 +73,7 @@ class Process(Server):
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, cwd=self.log.parent)
         wait_until(lambda: "Its data is in" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
-        self.port = self.port or int(re.search(r"http://[^:]+:(\d+)", self.output)[1])
+        self.port = self.port or int(re.search(r"http://[^:\s]+:(\d+)", self.output.split("forward to")[-1])[1])
         assert httpx.get(f"{self.url}/healthz", timeout=30).status_code == 200
         return self
 

@@ -1,0 +1,1 @@
+"""One campaign as a zip. docs/archive.md describes the format."""

@@ -1,0 +1,117 @@
+"""Writing an archive: all that the GM may see, and no credentials."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from pydantic_core import to_json
+from sqlalchemy import Connection, select
+
+from app.rules.fields import Record
+from app.rules.log import GM
+from app.rules.system import Json
+from app.store import campaigns
+from app.store.archive.contents import (
+    FORMAT,
+    FOUNDER,
+    JOURNAL,
+    LOG,
+    MANIFEST,
+    VERSION,
+    Command,
+    Manifest,
+    harmless,
+    records_file,
+)
+from app.store.media import Media
+from app.store.schema import changes, commands, entries
+from app.store.zips import files_under
+from app.table.journal import Change
+from app.table.records import Campaign, OpenCard, Seat
+
+STREAM = {"yield_per": 1000}
+ID = re.compile(rb"[0-9A-Za-z]{8,}")
+
+
+def export(connection: Connection, media: Media, campaign_id: str, file: IO[bytes]) -> None:
+    state = campaigns.load(connection, campaign_id)
+    for_the_gm = (entries.c.campaign_id == campaign_id) & (
+        entries.c.audience.is_(None) | entries.c.audience.contains(f" {GM} ")
+    )
+    logged = set(connection.scalars(select(entries.c.id).where(for_the_gm)))
+    # A file goes along only if something exported names it, which leaves out even a deleted private note's pictures.
+    files = dict(files_under(media.folder(campaign_id)))
+    unnamed = {word for name in files for word in ID.findall(name.encode())}
+    counts: dict[str, int] = {}
+
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+
+        def write(name: str, lines: Iterable[bytes]) -> None:
+            counts[name] = 0
+            with archive.open(name, "w") as member:
+                for line in lines:
+                    member.write(line + b"\n")
+                    counts[name] += 1
+                    if unnamed and name != LOG:
+                        unnamed.difference_update(ID.findall(line))
+
+        for collection, records in state.records.items():
+            write(records_file(collection), (to_json(row) for r in records.values() if (row := public(r, logged))))
+        log = select(entries.c.body).where(for_the_gm).order_by(entries.c.revision, entries.c.number)
+        write(LOG, (body.encode() for body in connection.scalars(log, execution_options=STREAM)))
+        write(JOURNAL, map(to_json, journal(connection, campaign_id, logged)))
+        named = {name: path for name, path in files.items() if not unnamed.issuperset(ID.findall(name.encode()))}
+        manifest = Manifest(
+            format=FORMAT,
+            version=VERSION,
+            system=state.system.id,
+            name=state.campaign.name,
+            revision=state.revision,
+            lines=counts,
+            media={name: add_file(archive, name, path) for name, path in named.items()},
+        )
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
+
+
+def add_file(archive: ZipFile, name: str, path: Path) -> int:
+    archive.write(path, f"media/{name}", ZIP_STORED)
+    return archive.getinfo(f"media/{name}").file_size
+
+
+def public(record: Record, logged: set[str]) -> Json | None:
+    if getattr(record, "private_to", None) or (isinstance(record, OpenCard) and record.id not in logged):
+        return None
+    row = record.model_dump(mode="json")
+    if isinstance(record, Campaign):
+        del row["invite"], row["epoch"]
+    if isinstance(record, Seat):
+        del row["saved_rolls"], row["generation"]
+        row["user_id"] = record.user_id and FOUNDER
+    return row
+
+
+def journal(connection: Connection, campaign_id: str, logged: set[str]) -> Iterator[Command]:
+    """Only commands that left something which is exported. That a seat did something private is private too."""
+    same = (changes.c.campaign_id == commands.c.campaign_id) & (changes.c.revision == commands.c.revision)
+    query = (
+        select(commands, changes.c.collection, changes.c.record_id, changes.c.edits)
+        .outerjoin_from(commands, changes, same)
+        .where(commands.c.campaign_id == campaign_id)
+        .order_by(commands.c.revision, changes.c.number)
+    )
+    for _, group in groupby(connection.execute(query, execution_options=STREAM), lambda row: row.revision):
+        rows = list(group)
+        first, changed = rows[0], []
+        for change in (Change(row.collection, row.record_id, row.edits) for row in rows if row.collection):
+            hidden = change.collection == OpenCard.collection and change.record_id not in logged
+            if not hidden and (edits := [edit for edit in change.edits if harmless(change, edit)]):
+                changed.append({"collection": change.collection, "record_id": change.record_id, "edits": edits})
+        if (its_entries := [entry for entry in first.entries if entry in logged]) or changed:
+            kept = {
+                name: getattr(first, name) for name in ("revision", "seat_id", "type", "time", "undone_by", "undone")
+            }
+            thread = first.thread if first.thread in logged else None
+            yield Command.model_validate(kept | {"thread": thread, "entries": its_entries, "changes": changed})

@@ -1,0 +1,81 @@
+"""Making a new campaign from an archive: all of it, or none."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import IO
+
+from app.rules.refusal import Refusal
+from app.rules.system import Json
+from app.store import bin, schema
+from app.store.archive.contents import MANIFEST, Command
+from app.store.archive.reading import Archive
+from app.store.database import OUT_OF_REACH, Database
+from app.store.media import Media
+from app.store.rows import entry_row
+from app.store.zips import unzipped
+from app.table.draft import World
+from app.table.state import State
+
+logger = logging.getLogger(__name__)
+AT_ONCE = 500
+"""Rows in one transaction. SQLite has one writer, and other tables are in play."""
+
+
+def import_campaign(
+    database: Database, media: Media, file: IO[bytes], user_id: str, world: World, try_out: Callable[[State], object]
+) -> str:
+    """`try_out` draws the campaign's pages. Records that are each valid can still contradict one another."""
+    with unzipped(file, MANIFEST, "a Tablekeep archive") as files:
+        archive = Archive(files, user_id, world)
+        state = archive.checked()
+        try:
+            try_out(state)
+        except Exception as error:
+            logger.warning("An archive's table could not be drawn: %s", type(error).__name__)
+            raise Refusal("That archive is damaged: its records contradict one another.") from None
+        try:
+            store(database, media, archive, state, world.now())
+        except BaseException:
+            with suppress(*OUT_OF_REACH):
+                bin.destroy(database, media, state.id)
+            raise
+    logger.info("Imported campaign %s", state.id)
+    return state.id
+
+
+def store(database: Database, media: Media, archive: Archive, state: State, now: int) -> None:
+    """It starts in the bin with no seats, where nobody can see it, and where it expires if this process is killed."""
+    owner, campaigns = {"campaign_id": state.id}, schema.campaigns
+    with database.writing() as connection:
+        row = state.campaign.model_dump(mode="json") | {"revision": state.revision, "deleted": now}
+        connection.execute(campaigns.insert(), row)
+    for name, content in archive.pictures():
+        media.put(state.id, name, content)
+    entries, journal = archive.log(), archive.journal()
+    while rows := [entry_row(entry) | owner for entry in islice(entries, AT_ONCE)]:
+        with database.writing() as connection:
+            connection.execute(schema.entries.insert(), rows)
+    while commands := list(islice(journal, AT_ONCE)):
+        changes = [row | owner for command in commands for row in change_rows(command)]
+        with database.writing() as connection:
+            connection.execute(schema.commands.insert(), [command_row(command) | owner for command in commands])
+            if changes:
+                connection.execute(schema.changes.insert(), changes)
+    with database.writing() as connection:
+        for collection, records in state.records.items():
+            if records and collection != campaigns.name:
+                rows = [record.model_dump(mode="json") | owner for record in records.values()]
+                connection.execute(schema.metadata.tables[collection].insert(), rows)
+        connection.execute(campaigns.update().where(campaigns.c.id == state.id).values(deleted=None))
+
+
+def command_row(command: Command) -> Json:
+    # Longer than any id that a client may send, so no new command is taken for a repeat of this one.
+    return command.model_dump(exclude={"changes"}) | {"command_id": b"%065d" % command.revision, "reply": {}}
+
+
+def change_rows(command: Command) -> Iterator[Json]:
+    for number, change in enumerate(command.changes):
+        yield change.model_dump() | {"revision": command.revision, "number": number}

@@ -1,0 +1,180 @@
+"""Keeping a campaign: exporting and importing it, deleting it, and bringing back what was deleted."""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from tempfile import TemporaryFile
+from typing import IO
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse, StreamingResponse
+
+from app.accounts import tokens
+from app.accounts.users import User
+from app.rules.character import Character
+from app.rules.refusal import Forbidden, NotSignedIn, Refusal
+from app.store import bin
+from app.store.archive.export import export
+from app.store.archive.importing import import_campaign
+from app.store.media import QUOTA
+from app.table.state import State
+from app.table.views.viewer import Viewer
+from app.web.access import USER_COOKIE, Server, SignedIn, ThisServer, Visit, Visiting, presented
+from app.web.accounts import home_page
+from app.web.api import WITH_TOKEN
+from app.web.payloads import json_response
+from app.web.screen.page import Follower
+from app.web.screen.parts import Memory
+from app.web.templates import render
+from app.web.uploads import FILE_BODY, MB, body_limit, uploaded
+
+router = APIRouter()
+api = APIRouter(prefix="/api", dependencies=WITH_TOKEN)
+pages = APIRouter(include_in_schema=False)
+LARGEST_ARCHIVE = QUOTA + 512 * MB
+archivist = ThreadPoolExecutor(1, "archives")
+"""One archive at a time, which bounds the memory that they take."""
+
+
+def chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        yield from iter(lambda: file.read(MB), b"")
+
+
+@api.get("/campaigns/{campaign_id}/export", response_class=StreamingResponse)
+async def export_campaign(server: ThisServer, visit: Visiting) -> Response:
+    """The campaign as a zip, without credentials or anything that a seat keeps from the GM."""
+    if not visit.viewer.gm:
+        raise Forbidden("Only the GM can export the campaign.")
+    campaign = visit.room.state.campaign
+
+    def write() -> IO[bytes]:
+        file = TemporaryFile(dir=server.settings.folder)  # noqa: SIM115
+        with server.database.reading() as connection:
+            export(connection, server.media, campaign.id, file)
+        return file
+
+    file = await asyncio.get_running_loop().run_in_executor(archivist, write)
+    name = quote(re.sub(r'[\\/:*?"<>|]', " ", campaign.name) + ".tablekeep.zip")
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}", "content-length": str(file.tell())}
+    return StreamingResponse(chunks(file), media_type="application/zip", headers=headers)
+
+
+def draw_every_screen(state: State) -> None:
+    memory = Memory()
+    for seat in state.seats:
+        page = Follower(memory, Viewer.of(seat), "")
+        for sheet in ("", *(state.all(Character) if seat.user_id else ())):
+            page.open_sheet(sheet)
+            page.changes(state, frozenset(), list(state.entries.values()))
+
+
+async def receive_archive(request: Request, server: Server, user: User) -> str:
+    async with uploaded(request, LARGEST_ARCHIVE) as file:
+        arguments = server.database, server.media, file, user.id, server.rooms.world, draw_every_screen
+        return await asyncio.get_running_loop().run_in_executor(archivist, import_campaign, *arguments)
+
+
+@api.post("/campaigns/import", max_body_size=body_limit(LARGEST_ARCHIVE), openapi_extra=FILE_BODY)
+async def import_archive(request: Request, server: ThisServer, user: SignedIn) -> Response:
+    """Make a new campaign from an export. The reply has its `id`."""
+    return json_response({"id": await receive_archive(request, server, user)})
+
+
+@pages.post("/campaigns/import", max_body_size=body_limit(LARGEST_ARCHIVE))
+async def import_from_page(request: Request, server: ThisServer, user: SignedIn) -> Response:
+    try:
+        campaign_id = await receive_archive(request, server, user)
+    except Refusal as refusal:
+        refusal.details["field"] = "file"
+        return await home_page(request, server, user, refusal)
+    return RedirectResponse(f"/campaigns/{campaign_id}/imported", 303)
+
+
+@pages.get("/campaigns/{campaign_id}/imported")
+async def imported(visit: Visiting) -> Response:
+    """Where the GM hands the seats out again."""
+    if not visit.viewer.gm:
+        raise Forbidden("Only the GM can hand out seats.")
+    state = visit.room.state
+    seats = [{"id": seat.id, "name": seat.name, "role": seat.role} for seat in state.seats if not seat.user_id]
+    return render("pages/imported.html", id=state.id, campaign=state.campaign.name, system=state.system.id, seats=seats)
+
+
+async def delete(server: Server, visit: Visit) -> None:
+    if not (user_id := visit.viewer.in_person and visit.seat.user_id):
+        raise Forbidden("Only the GM who made this campaign can delete it.")
+    await server.database.write(bin.move, user_id, visit.key.campaign_id, into_bin=True)
+    await server.rooms.access_changed()
+
+
+@api.delete("/campaigns/{campaign_id}")
+async def delete_campaign(server: ThisServer, visit: Visiting) -> Response:
+    """Delete a campaign. It can be brought back for 30 days."""
+    await delete(server, visit)
+    return json_response({"days_left": bin.DAYS})
+
+
+@pages.post("/campaigns/{campaign_id}/delete")
+async def delete_from_page(server: ThisServer, visit: Visiting) -> Response:
+    await delete(server, visit)
+    return RedirectResponse("/", 303)
+
+
+@api.get("/deleted-campaigns")
+async def deleted_campaigns(server: ThisServer, user: SignedIn) -> Response:
+    """This account's `campaigns` that can still be brought back."""
+    return json_response({"campaigns": await server.database.read(bin.campaigns_of, user.id)})
+
+
+@api.post("/campaigns/{campaign_id}/bring-back")
+async def bring_back(server: ThisServer, user: SignedIn, campaign_id: str) -> Response:
+    """Bring a deleted campaign back, with its seats and their tokens."""
+    await server.database.write(bin.move, user.id, campaign_id, into_bin=False)
+    return json_response({"id": campaign_id})
+
+
+@pages.post("/campaigns/{campaign_id}/bring-back")
+async def bring_back_from_page(server: ThisServer, user: SignedIn, campaign_id: str) -> Response:
+    await bring_back(server, user, campaign_id)
+    return RedirectResponse(f"/campaigns/{campaign_id}", 303)
+
+
+@api.get("/campaigns/{campaign_id}/deleted-characters")
+async def deleted_characters(server: ThisServer, visit: Visiting) -> Response:
+    """The `characters` that this seat can bring back, each by an `undo` of its `revision`."""
+    found = await server.database.read(bin.characters_for, visit.key.campaign_id, visit.seat)
+    return json_response(
+        {"characters": [{"revision": int(c.id), "name": c.name, "days_left": c.days_left} for c in found]}
+    )
+
+
+@pages.get("/campaigns/{campaign_id}/deleted-characters")
+async def deleted_characters_panel(server: ThisServer, visit: Visiting) -> Response:
+    found = await server.database.read(bin.characters_for, visit.key.campaign_id, visit.seat)
+    return render("pages/deleted_characters.html", characters=found, days=bin.DAYS)
+
+
+@pages.get("/campaigns/{campaign_id}/keeping")
+async def keeping_panel(visit: Visiting) -> Response:
+    if not visit.viewer.gm:
+        raise Forbidden("Only the GM can export the campaign.")
+    founder = visit.viewer.in_person and visit.seat.user_id
+    return render("pages/keeping.html", id=visit.key.campaign_id, founder=bool(founder), days=bin.DAYS)
+
+
+@api.delete("/token")
+async def revoke_token(request: Request, server: ThisServer) -> Response:
+    """Revoke the token that this request carries, and end its sockets."""
+    if not (held := await presented(request, server, USER_COOKIE)):
+        raise NotSignedIn("That token is not valid, or has been revoked already.")
+    await server.database.write(tokens.revoke, held[0].hash)
+    await server.rooms.access_changed()
+    return json_response({})
+
+
+router.include_router(api)
+router.include_router(pages)

@@ -1,0 +1,108 @@
+"""Killing a server again and again while tables play, then checking its log against what the clients were told."""
+
+import json
+import random
+import re
+import threading
+from collections import Counter
+from contextlib import ExitStack, closing, suppress
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+from websockets.exceptions import WebSocketException
+
+from tests.support.postgres import Postgres
+from tests.support.servers import Process, wait_until
+
+
+def whole_log(client):
+    entries, before = [], ""
+    while before is not None:
+        page = client.get("/log", before=before)
+        entries, before = page["entries"] + entries, page["before"]
+    return entries
+
+
+class Roller(threading.Thread):
+    """Rolls without pause, and as the page does, sends a command again until it is acknowledged."""
+
+    def __init__(self, client, name, stop):
+        super().__init__(daemon=True)
+        self.client, self.label, self.stop, self.numbers = client, name, stop, count()
+        self.acked, self.shown, self.refusals = {}, set(), []
+        self.waiting, self.revision, self.resent = None, 0, 0
+
+    def run(self):
+        while self.waiting or not self.stop.is_set():
+            with suppress(OSError, WebSocketException), self.client.socket(f"after={self.revision}") as socket:
+                self.resent += bool(self.waiting)
+                while self.waiting or not self.stop.is_set():
+                    self.roll(socket)
+            threading.Event().wait(0.1)
+
+    def roll(self, socket):
+        self.waiting = mark = self.waiting or f"{self.label}n{next(self.numbers)}"
+        socket.send(json.dumps({"id": mark, "type": "chat.send", "text": f"/r 3d20 {mark}"}))
+        while (frame := socket.recv(60)).startswith("<!--"):
+            self.revision = int(frame[4 : frame.index("-->")])
+            self.shown.update(re.findall(r'id="e-(\w+)"', frame))
+        if "error" in (ack := json.loads(frame)):
+            self.refusals.append(ack)
+        else:
+            self.acked[mark] = ack["revision"]
+        self.waiting = None
+
+
+def soak(process, kills, tables=2, seats=3, report=lambda done: None):
+    """Returns how many commands were acknowledged, and how many of those had to be sent again."""
+    account, stop, chance = process.start().account(), threading.Event(), random.Random(1)
+    gms = [account.found("d20") for _ in range(tables)]
+    rollers = {gm: [Roller(gm.invite(f"Seat {n}"), f"seat{n}", stop) for n in range(seats)] for gm in gms}
+    everyone = [roller for table in rollers.values() for roller in table]
+
+    def acknowledged():
+        return sum(len(roller.acked) for roller in everyone)
+
+    for roller in everyone:
+        roller.start()
+    try:
+        for done in range(1, kills + 1):
+            target = acknowledged() + chance.randint(5, 80)
+            wait_until(lambda: acknowledged() >= target, 60)  # noqa: B023
+            process.kill()
+            process.start()
+            report(done)
+    finally:
+        stop.set()
+    for roller in everyone:
+        roller.join(60)
+        assert not roller.is_alive()
+        assert not roller.refusals
+    for gm, table in rollers.items():
+        log = whole_log(gm)
+        rolls = [entry for entry in log if entry["rolls"]]
+        told = Counter(pair for roller in table for pair in roller.acked.items())
+        assert Counter((entry["text"], entry["revision"]) for entry in rolls) == told, "A roll was lost or doubled."
+        shown = {entry for roller in table for entry in roller.shown}
+        assert shown, "The pushes were not read."
+        assert shown <= {entry["id"] for entry in log}, "A roll was shown and then lost."
+    return acknowledged(), sum(roller.resent for roller in everyone)
+
+
+@click.command()
+@click.option("--kills", default=200, show_default=True)
+@click.option("--postgres", is_flag=True, help="On a PostgreSQL started for the purpose, instead of SQLite.")
+def main(kills, postgres):
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        url = stack.enter_context(closing(Postgres(durable=True))).new_database() if postgres else ""
+        process = Process(folder / "data", command_rate=0, database_url=url)
+        stack.callback(process.kill)
+        acknowledged, resent = soak(process, kills, report=lambda done: done % 20 or click.echo(f"{done} kills"))
+    click.echo(f"{kills} kills, {acknowledged:,} rolls acknowledged, {resent:,} sent again. None lost or doubled.")
+
+
+if __name__ == "__main__":
+    main()
