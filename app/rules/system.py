@@ -21,7 +21,10 @@ OptionsT = TypeVar("OptionsT", bound=Model)
 Json = dict[str, Any]
 
 Section = SimpleNamespace
-"""The values that one macro of a game's template draws. Only sections whose values changed are sent again."""
+"""The values that one macro of a game's template draws. Only sections whose values changed are sent again.
+
+A section may have `rows`, each a section with a `key`. The template's `row` macro draws them, and they are sent singly.
+"""
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,7 @@ class Table(Protocol[SheetT, OptionsT]):
     def characters(self) -> list[Character[SheetT]]:
         """Everyone in play whom the one acting may see."""
 
-    def opponents(self, character: Character[SheetT]) -> dict[str, str]:
+    def opponents(self, character: Character[SheetT]) -> Mapping[str, str]:
         """Whom the character could act against, by id, the likeliest first."""
 
     def is_out(self, character: Character[SheetT]) -> bool: ...

@@ -4,27 +4,29 @@ Only those whom the players can see take part in the order. A hidden combatant a
 neither takes a slot nor holds up the round, because either would give it away.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import Field
 
-from app.rules.fields import Model, Name, Record
+from app.rules.fields import Name, Record
 
 OrderName = Literal["spotlight", "sides", "ranked"]
 ORDERS: dict[OrderName, str] = {"sides": "Alternating sides", "ranked": "Ranked", "spotlight": "Spotlight"}
-ROUNDS_KEPT = 5
-"""How far Back can go."""
+ROUNDS_KEPT = 1
+"""How many earlier rounds Back can reach into."""
 
 
-class Combatant(Model):
+@dataclass(slots=True)
+class Combatant:
     side: str
     arrival: int
     """Breaks ties the same way on every screen."""
     score: int | None = None
     lurking: bool = False
     """In a prepared encounter: stays hidden when the fight starts."""
-    spent: dict[str, bool] = {}
+    spent: dict[str, bool] = field(default_factory=dict)
 
 
 class Encounter(Record):
@@ -60,15 +62,17 @@ class Encounter(Record):
         order = self.ranking() if self.turn_order == "ranked" else self.combatants
         return [character for character in order if character in able and character not in acted]
 
-    def picks(self, able: Collection[str]) -> list[str]:
-        """The side of each slot that is left this round: the teeth of the zip."""
+    def rotation(self) -> list[str]:
+        """The sides, starting after the one that last took a turn."""
         sides = self.sides()
+        after = sides.index(self.turns[-1][1]) + 1 if self.turns and self.turns[-1][1] in sides else 0
+        return sides[after:] + sides[:after]
+
+    def picks(self, able: Collection[str]) -> Iterator[str]:
+        """The side of each slot that is left this round: the teeth of the zip."""
         left = [self.combatants[character].side for character in self.waiting(able)]
-        if self.turns and self.turns[-1][1] in sides:
-            after = sides.index(self.turns[-1][1]) + 1
-            sides = sides[after:] + sides[:after]
-        counts = {side: left.count(side) for side in sides}
-        return [side for lap in range(max(counts.values(), default=0)) for side in sides if counts[side] > lap]
+        counts = {side: left.count(side) for side in self.rotation()}
+        return (side for lap in range(max(counts.values(), default=0)) for side in counts if counts[side] > lap)
 
     def up_next(self, able: Collection[str]) -> list[str]:
         """Who may take the next turn."""
@@ -77,7 +81,8 @@ class Encounter(Record):
             return [character for character in self.combatants if character in able and character != self.current]
         if self.turn_order == "ranked":
             return waiting[:1]
-        side = next(iter(self.picks(able)), None)
+        left = {self.combatants[character].side for character in waiting}
+        side = next((side for side in self.rotation() if side in left), None)
         return [character for character in waiting if self.combatants[character].side == side]
 
     def take_turn(self, character: str) -> None:

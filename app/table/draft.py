@@ -12,6 +12,7 @@ from app.rules.log import GM, Audience, Entry, EntryKind, Line, Secret, Span, To
 from app.rules.refusal import Forbidden, Refusal
 from app.rules.system import Json
 from app.table.journal import Past
+from app.table.opponents import Opponents
 from app.table.records import Exchange, OpenCard, Seat
 from app.table.state import AnyCharacter, Records, State, card_types, missing
 
@@ -78,23 +79,8 @@ class Draft(Records):
     def characters(self) -> list[AnyCharacter]:
         return [c for c in self.all(Character).values() if c.kind != "preset" and (self.gm or not c.hidden)]
 
-    def opponents(self, character: AnyCharacter) -> dict[str, str]:
-        combatants = fight.combatants if (fight := self.fight) else {}
-        side = combatants[character.id].side if character.id in combatants else None
-
-        def unlikely(other: AnyCharacter) -> tuple[bool, bool, bool]:
-            place = combatants.get(other.id)
-            return other.hidden, place is None, place.side == side if place else other.kind == character.kind
-
-        harm, options = self.system.harm, self.options
-        others = [
-            other
-            for other in self.characters()
-            if other.id != character.id
-            and (other.kind == "npc" or other.seat_id or other.id in combatants or self.gm)
-            and not harm(other.sheet, options).out
-        ]
-        return {other.id: other.name for other in sorted(others, key=unlikely)}
+    def opponents(self, character: AnyCharacter) -> Opponents:
+        return Opponents(self, character, self.gm)
 
     # Changing records.
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict  # Pydantic needs this one on Python 3.11.
 
 from app.rules.action import UndoneBy
 from app.rules.log import Entry

@@ -54,7 +54,7 @@ def qr_code(link: str) -> Markup:
 class PlainCalls(Context):
     """No function here asks for Jinja's context, and checking for that on each call is a tenth of rendering."""
 
-    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         if kwargs:
             kwargs.pop("_loop_vars", None)
             kwargs.pop("_block_vars", None)

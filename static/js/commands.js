@@ -15,7 +15,7 @@ document.addEventListener(
     if ((soon && (event.detail > 1 || event.pointerType === "touch")) || (question && !confirm(question))) {
       event.preventDefault();
       event.stopImmediatePropagation();
-    } else if (event.target.closest("button[data-command]:not([data-repeats]), #tray-go")) {
+    } else if (event.target.closest("button[data-command]:not([data-repeats]), #tray-go, [data-again], [data-say]")) {
       lastTap = { time: event.timeStamp, x: event.x, y: event.y };
     }
   },

@@ -41,14 +41,15 @@ def glance(character: Character, setting: Setting) -> Glance:
 def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
     sheet, options = character.sheet, setting.options
 
-    def rung(key: str) -> Section:
+    def rung(field: str, key: str) -> Section:
         rank = sheet.rank(key, options)
         if key in options.skills:
             linked = options.attributes[options.skills[key].attribute].name
             ranks, note = SKILL_CHOICES, f"{linked}: Aptitude" if sheet.has_aptitude(key, options) else linked
         else:
             ranks, note = {r: name for r, name in ATTRIBUTE_CHOICES.items() if gm or 0 <= r <= TOP or r == rank}, ""
-        return Section(key=key, name=options.test(key).name, rank=rank, ranks=ranks, die=die_size(rank), note=note)
+        path, name = f"sheet.{field}.{key}", options.test(key).name
+        return Section(key=key, path=path, name=name, rank=rank, ranks=ranks, die=die_size(rank), note=note)
 
     left = None if setting.tally is None else points(setting)
     return {
@@ -67,8 +68,8 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
             hindered=bool(sheet.penalty or character.conditions),
         ),
         "weapons": Section(weapons=sheet.weapons, melee=die_size(sheet.rank(MELEE, options))),
-        "skills": Section(rungs=[rung(key) for key in options.skills]),
-        "attributes": Section(rungs=[rung(key) for key in options.attributes]),
+        "skills": Section(rows=[rung("skills", key) for key in options.skills]),
+        "attributes": Section(rows=[rung("attributes", key) for key in options.attributes]),
         "identity": Section(concept=sheet.concept),
         "notes": Section(notes=sheet.notes),
     }

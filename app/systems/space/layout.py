@@ -36,10 +36,13 @@ def glance(character: Character) -> Glance:
 def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
     sheet, npc = character.sheet, character.kind != "pc"
     meanings = MEANINGS | {"extra": EXTRA[setting.options.extra]}
-    stats = [
-        Section(key=stat, name=name, rating=getattr(sheet.stats, stat), dice=sheet.rating(stat), meaning=meanings[stat])
-        for stat, name in STATS.items()
-    ]
+
+    def stat_row(stat: str) -> Section:
+        rating, dice = getattr(sheet.stats, stat), sheet.rating(stat)
+        ratings: dict[int | None, str] = {None: "–"} if npc or rating is None else {}
+        ratings |= {choice: str(choice) for choice in range(1, max(6 if gm else 3, dice) + 1)}
+        return Section(key=stat, name=STATS[stat], rating=rating, ratings=ratings, dice=dice, meaning=meanings[stat])
+
     return {
         "wounds": Section(
             wounds=sheet.wounds,
@@ -48,7 +51,7 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
             gm=gm,
             final_wound=sheet.final_wound if gm and npc else None,
         ),
-        "stats": Section(stats=stats, most=6 if gm else 3, blank=npc),
+        "stats": Section(rows=[stat_row(stat) for stat in STATS]),
         "actions": Section(study=sheet.study, gm=gm),
         "specializations": Section(known=sheet.specializations),
         "quirks": Section(quirks=sheet.quirks, gm=gm, kinds=QUIRK_KINDS, stats=STATS, presets=PRESET_ITEMS),

@@ -1,7 +1,8 @@
 """The fight, and a seat's own part in it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from app.rules.turns import ORDERS, Encounter, OrderName
@@ -67,36 +68,31 @@ class FightView:
     sides: list[SideView]
 
 
-def fight_view(state: State, gm: bool) -> FightView | None:
+def fight_view(state: State, gm: bool, able: Set[str] | None = None) -> FightView | None:
+    """`able` is who can act in the open, if that is already known."""
     if not (fight := state.fight):
         return None
     seen = {character.id: character for character in state.combatants(fight) if may_see(character, gm)}
-    able, acted, order = state.able(fight), fight.acted(), fight.turn_order
+    able, acted, order = state.able(fight) if able is None else able, fight.acted(), fight.turn_order
     exchanges = list(state.all(Exchange).values())
     lately = {c for exchange in exchanges[-LATELY:] for c in exchange.characters} | {
         c for c, _ in fight.turns[-LATELY:]
     }
 
     sides: dict[str, SideView] = {}
-    for character in fight.ranking() if order == "ranked" else fight.combatants:
+    ranked, spotlight, current = order == "ranked", order == "spotlight", fight.current
+    for character in fight.ranking() if ranked else fight.combatants:
         if character in seen:
             place = fight.combatants[character]
-            name = "" if order == "ranked" else place.side
+            name = "" if ranked else place.side
             side = sides.get(name) or sides.setdefault(name, SideView(name, roll_of(fight, name), []))
-            side.combatants.append(
-                CombatantView(
-                    id=character,
-                    side=place.side,
-                    score=place.score if order == "ranked" else None,
-                    current=character == fight.current,
-                    acted=character in acted and order != "spotlight",
-                    overlooked=order == "spotlight" and bool(lately) and character in able and character not in lately,
-                )
-            )
+            overlooked = spotlight and bool(lately) and character in able and character not in lately
+            done, score = character in acted and not spotlight, place.score if ranked else None
+            side.combatants.append(CombatantView(character, place.side, score, character == current, done, overlooked))
     ordered = sorted(sides.values(), key=lambda side: -(side.roll or 0))
     places = {side.name: place for place, side in enumerate(ordered)}
 
-    picks = fight.picks(able) if order == "sides" else []
+    picks = list(islice(fight.picks(able), MOST_TEETH)) if order == "sides" else []
     taken = [turn for turn in fight.turns if order == "sides" and turn[0] in seen and not seen[turn[0]].hidden]
     taken = taken[-max(2, MOST_TEETH - len(picks)) :]
     teeth = [Tooth(places.get(side, 0), seen[c].name, "now" if c == fight.current else "done") for c, side in taken]

@@ -86,7 +86,7 @@ def form_fields(table: Draft, form: Form, locked: frozenset[str]) -> list[FieldV
     choices, fields = form.choices(table), []
     for name, field in sorted(type(form).model_fields.items(), key=last_if_minor):
         value, options = getattr(form, name), choices.get(name)
-        if not field.title or name in locked or options == {}:
+        if not field.title or name in locked or (options is not None and not options):
             continue
         if isinstance(value, bool):
             widget = "switch"
@@ -97,5 +97,5 @@ def form_fields(table: Draft, form: Form, locked: frozenset[str]) -> list[FieldV
         else:
             widget = "one" if options else "text"
         title = options[True] if options and widget == "switch" else field.title
-        fields.append(FieldView(name, title, widget, value, options or {}))
+        fields.append(FieldView(name, title, widget, value, dict(options or {})))
     return fields

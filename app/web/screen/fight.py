@@ -16,8 +16,13 @@ Rows = dict[tuple[str, bool, bool], Part]
 def current_fight(memory: Memory, state: State, gm: bool) -> FightView | None:
     fight = state.fight
     exchanges = state.all(Exchange) if fight and (fight.turn_order == "spotlight" or state.system.long_scene) else None
-    inputs = (fight, cards(memory, state, gm).standings, exchanges)
-    return memory.derive(("fight view", gm), inputs, lambda: fight_view(state, gm))
+    seen = cards(memory, state, gm).standings
+
+    def work_out() -> FightView | None:
+        able = memory.derive(("able", gm), (seen,), lambda: {c for c, it in seen.items() if not (it.hidden or it.out)})
+        return fight_view(state, gm, able)
+
+    return memory.derive(("fight view", gm), (fight, seen, exchanges), work_out)
 
 
 def fight(memory: Memory, state: State, gm: bool) -> Part:

@@ -124,7 +124,7 @@ class Follower:
         old, was_online, self.state, self.online = self.state, self.online, state, online
         if old and state.records is old.records and state.entries is old.entries and online is was_online:
             return html
-        changed = old and self.memory.derive("changed", (old, state), lambda: changed_between(old, state))
+        changed = self.memory.derive("changed", (old, state), lambda: changed_between(old, state)) if old else None
         if changed is not None and online is not was_online:
             changed = changed | {ONLINE}
         patch = ""

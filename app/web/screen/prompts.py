@@ -33,7 +33,9 @@ class Offered:
     def part(self, state: State, viewer: Viewer) -> Part | None:
         if viewer not in self.shares:
             share = share_of(state, self.prompt, viewer)
-            self.shares[viewer] = share and Part(f"p-{share.card}", "table/prompts.html:card", (share, viewer.gm))
+            self.shares[viewer] = (
+                Part(f"p-{share.card}", "table/prompts.html:card", (share, viewer.gm)) if share else None
+            )
         return self.shares[viewer]
 
 

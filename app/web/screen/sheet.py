@@ -3,6 +3,7 @@
 from types import SimpleNamespace as View
 
 from app.rules.character import Character
+from app.rules.system import Section
 from app.table.records import Campaign, Note, Seat
 from app.table.state import AnyCharacter, State
 from app.table.views.characters import may_open, sheet_view
@@ -40,10 +41,7 @@ def whole(memory: Memory, state: State, viewer: Viewer, character: AnyCharacter,
 
 def sheet_body(memory: Memory, state: State, character: AnyCharacter, gm: bool) -> Part:
     view, key = sheet_view(state.system, character, state.setting(character), gm), character.id
-    sections = {
-        name: memory.part(gm, f"{name}-{key}", "table/sheet.html:section", (state.system.id, name, key, section))
-        for name, section in view.sections.items()
-    }
+    sections = {name: section(memory, state, key, name, shown, gm) for name, shown in view.sections.items()}
     if not view.steps:
         notes = [note_view(note, gm) for note in state.all(Note).values() if gm and note.about == key]
         extra = [memory.part(gm, f"gm-notes-{key}", "table/notes.html:on_character", (key, notes))] if gm else []
@@ -55,3 +53,13 @@ def sheet_body(memory: Memory, state: State, character: AnyCharacter, gm: bool) 
         inside = [budget, *(sections[name] for name in step.sections)]
         steps.append(memory.part(gm, f"step-{number}-{key}", "table/builder.html:step", page, inside))
     return memory.part(gm, f"builder-{key}", "table/builder.html:builder", None, steps)
+
+
+def section(memory: Memory, state: State, character_id: str, name: str, shown: Section, gm: bool) -> Part:
+    system, values = state.system.id, dict(vars(shown))
+    rows = [
+        memory.part(gm, f"row-{character_id}-{row.key}", "table/sheet.html:row", (system, character_id, row))
+        for row in values.pop("rows", ())
+    ]
+    view = system, name, character_id, Section(**values)
+    return memory.part(gm, f"{name}-{character_id}", "table/sheet.html:section", view, rows)
