@@ -73,7 +73,8 @@ class Work:
             raise TooCostlyError
 
     def map(self, function: Callable[..., Any], *dice: Distribution) -> Distribution:
-        self.spend(CALL * (5 + prod(map(len, dice))))
+        fractions = function is Fraction or any(isinstance(outcome, Fraction) for die in dice for outcome in die)
+        self.spend(CALL * (5 + prod(map(len, dice))) * (5 if fractions else 1))
         return icepool.map(function, *dice, star=False)
 
     def mix(self, function: Callable[..., Distribution], *dice: Distribution) -> Distribution:
@@ -81,7 +82,7 @@ class Work:
 
         def paid_for(*outcomes: Value) -> Distribution:
             result = function(*outcomes)
-            self.spend(5 * len(result) * weight(result))
+            self.spend(5 * CALL + 5 * len(result) * weight(result))
             return result
 
         return self.map(paid_for, *dice)
@@ -143,6 +144,7 @@ class Work:
         """What one die is worth together with those that it explodes into. A `tally` leaves out the last of them."""
         chance = sum(throw[face] for face in bursts) / throw.denominator()
         depth = 0 if not bursts else 1 if dice.explode == "xo" else ceil(log(NEGLIGIBLE) / log(chance))
+        self.spend(CALL * depth * depth * len(bursts))
         penalty, further = int(dice.explode == "!p"), None
         for left in range(depth, -1, -1):
 
@@ -156,7 +158,7 @@ class Work:
 
     def repeated(self, count: int, die: Distribution) -> Distribution:
         width = die.max_outcome() - die.min_outcome() + 1
-        self.spend(CALL * count + 2 * count * count * width * len(die) * weight(die, count))
+        self.spend(CALL * count + 2 * count * (count - 1) * width * len(die) * weight(die, count))
         return count @ die
 
     def best(self, pool: list[Distribution], keeps: Sequence[Keep], worth: Callable[[Value], Value]) -> Distribution:

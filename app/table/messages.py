@@ -12,7 +12,7 @@ from app.rules.log import EntryKind
 from app.rules.refusal import Refusal
 
 SeenBy = Literal["table", "gm", "blind", "self"]
-MOST_INLINE = 20
+MOST_INLINE, LONGEST_INLINE = 20, 1000
 SLASH_COMMANDS: dict[str, tuple[EntryKind, SeenBy]] = {
     **dict.fromkeys(("r", "roll"), ("roll", "table")),
     **dict.fromkeys(("gr", "gmr", "gmroll"), ("roll", "gm")),
@@ -63,8 +63,9 @@ def read_message(text: str) -> Message:
 
 def with_inline_rolls(text: str, start: int) -> list[str | Expression]:
     found = [match for match in INLINE.finditer(text, start) if match[1] is not None]
-    if len(found) > MOST_INLINE:
-        raise Refusal(f"A message can hold {MOST_INLINE} inline rolls.", field="text")
+    if len(found) > MOST_INLINE or sum(len(match[1]) for match in found) > LONGEST_INLINE:
+        limit = f"{MOST_INLINE} inline rolls, of {LONGEST_INLINE:,} characters in all"
+        raise Refusal(f"A message can hold {limit}.", field="text")
     parts: list[str | Expression] = []
     for match in found:
         parts += text[start : match.start()], read_roll(text, *match.span(1))

@@ -1,6 +1,7 @@
 """Reading dice as they are typed, and searching the log."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
@@ -16,6 +17,8 @@ from app.web.access import ThisServer, Visiting
 from app.web.templates import macro
 
 router = APIRouter(prefix="/campaigns/{campaign_id}", include_in_schema=False)
+odds_thread = ThreadPoolExecutor(1, "odds")
+"""Only one, so that however many people are typing, play keeps its share of the interpreter."""
 
 
 def reading_html(text: str) -> str:
@@ -34,7 +37,7 @@ def reading_html(text: str) -> str:
 
 @router.post("/reading")
 async def reading(visit: Visiting, text: Annotated[str, Form(max_length=10_000)] = "") -> Response:
-    return HTMLResponse(await asyncio.to_thread(reading_html, text))
+    return HTMLResponse(await asyncio.get_running_loop().run_in_executor(odds_thread, reading_html, text))
 
 
 @router.post("/search")

@@ -50,16 +50,21 @@ on("keydown", "#chat textarea", (_, event) => {
   event.preventDefault();
 });
 
+// A browser remembers a failed import, so after one it is asked for under a new address.
+let failures = 0;
+const diceTray = () => import(`./dice-tray.js?${failures}`).catch(() => void failures++);
+
 on("input", "#chat textarea", () => {
   if (!box.value) back = 0;
-  import("./dice-tray.js").then(() => emit("typed"));
+  diceTray().then(() => emit("typed"));
 });
 
-on("click", "[aria-controls=dice-tray]", async (button) => (await import("./dice-tray.js")).toggle(button));
+on("click", "[aria-controls=dice-tray]", async (button) => (await diceTray())?.toggle(button));
 
 on("click", "[data-again]", (button) => {
   const entry = button.closest(".entry");
-  say(`${button.dataset.again} ${entry.querySelector(".notation").textContent} # ${entry.querySelector(".line").querySelector("p")?.textContent ?? ""}`);
+  const comment = entry.querySelector(".line:first-of-type p")?.textContent ?? "";
+  say(`${button.dataset.again} ${entry.querySelector(".notation").textContent} # ${comment}`);
 });
 
 // A push draws the list of voices afresh.

@@ -31,6 +31,9 @@ def open_panel(page, name):
 def test_a_player_taps_a_roll_together_saves_it_and_rolls_it_again(people, server, gm):
     ada = people.player(gm, "Ada")
     tab(ada, "Table")
+    with ada.expect_event("requestfailed"):
+        ada.route("**/dice-tray.js*", lambda route: route.abort(), times=1)
+        press(ada, "Dice")
     press(ada, "Dice")
     for name in ("Add a d6", "+1", "Add a d8", "Add a d6", "+1", "To GM"):
         press(ada, name)

@@ -4,6 +4,7 @@ import html
 import json
 import re
 
+import pytest
 from markdown_it import MarkdownIt
 
 from app.dice.roll import Die, Roll
@@ -78,6 +79,8 @@ def test_markdown_is_drawn_but_html_and_images_are_not(table):
     assert "<strong>Loud</strong> &lt;b onclick=x&gt;" in log
     assert "&lt;u&gt;**as typed**" in log
     assert not re.search("<img|<u>|<i>", log)
+    say(ada, "*much* " * 101)
+    assert "<em>" not in page(ada, "/log")
 
 
 def test_a_roll_is_read_back_with_its_odds_while_it_is_typed(table):
@@ -89,6 +92,7 @@ def test_a_roll_is_read_back_with_its_odds_while_it_is_typed(table):
     assert 'data-spelling="/r 3d6&gt;=4"' in page(ada, "/reading", {"text": "/r 3d6>3"})
 
 
+@pytest.mark.parametrize("backend", ["sqlite", "postgres"])
 def test_search_finds_every_word_in_any_case_and_pages_back(table):
     gm, ada, _ = table
     say(ada, *[f'ЯРОСЛАВА says "{number}%"' for number in range(55)], "/r 3d8 Ярослава")
@@ -106,6 +110,7 @@ def test_search_does_not_match_words_that_only_the_gm_can_read(table, server):
     assert [page(who, "/search", {"words": "777 gold"}).count('class="entry') for who in (gm, ada)] == [1, 0]
 
 
+@pytest.mark.parametrize("backend", ["sqlite", "postgres"])
 def test_the_recap_tells_one_session_as_the_viewer_saw_it(table, server):
     gm, ada, bo = table
     say(ada, "Last week")

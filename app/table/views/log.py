@@ -8,10 +8,8 @@ from app.rules.log import GM, Entry, EntryKind, Line, Tone
 
 ROLLED_BY = {"": "/r", "Secret": "/gr", "Blind": "/br", "Private": "/sr"}
 SPOKEN = ("chat", "emote", "whisper")
-MARKS = re.compile(r"[*_`~\[<\\|]|^\s*(?:[-+#>=]|\d+[.)] )", re.MULTILINE)
-"""Words with none of these skip the Markdown parser."""
-MOST_MARKS = 200
-"""So do words with more, because a page of them would take seconds to draw."""
+MARKS = re.compile(r"[*_`~\[<\\|]|^ {0,8}(?:[-+#>=]|\d{1,9}[.)] )", re.MULTILINE)
+MOST_MARKS, LONGEST_MARKDOWN = 200, 4000
 
 
 @dataclass(slots=True)
@@ -47,6 +45,12 @@ class EntryView:
     """The slash command that rolls it again, for one that was typed."""
 
 
+def is_markdown(text: str) -> bool:
+    """Plain words skip the parser. So do very long or intricate ones, a page of which would take seconds to draw."""
+    marks = len(MARKS.findall(text)) if len(text) <= LONGEST_MARKDOWN else 0
+    return 0 < marks <= MOST_MARKS - text.count("\n")
+
+
 def line_text(line: Line, gm: bool) -> str:
     return line.gm_text if gm and line.gm_text is not None else line.text
 
@@ -54,7 +58,7 @@ def line_text(line: Line, gm: bool) -> str:
 def entry_view(entry: Entry, gm: bool) -> EntryView:
     lines = entry.lines if gm else [line for line in entry.lines if not line.gm_only]
     shown = [LineView(line_text(line, gm), line.tone, line.roll, line.undone, line.gm_only) for line in lines]
-    if entry.kind in SPOKEN and 0 < len(MARKS.findall(shown[0].text)) <= MOST_MARKS:
+    if entry.kind in SPOKEN and is_markdown(shown[0].text):
         shown[0].markdown = True
     rolls = [line.roll for line in lines if line.roll]
     outcomes = [line.outcome for line in lines if line.outcome and (entry.undone or not line.undone)]
