@@ -5,13 +5,16 @@ import resource
 import click
 import uvloop
 
-from bench import crowd, rates, sizes
+from bench import browser, crowd, rates, sizes, wide
 
 BENCHMARKS = {
     "throughput": rates.throughput,
     "latency": rates.latency,
     "sizes": sizes.sizes,
     "rest": crowd.at_rest,
+    "postgresql": rates.postgresql,
+    "wide": wide.wide,
+    "browser": browser.browser,
     "crowd": crowd.crowd,
 }
 

@@ -11,6 +11,7 @@ from bench.report import heading, row
 from bench.servers import Server
 from bench.tables import Seat, Table, new_table, relay_table
 from bench.work import WORK, Work
+from tests.support.postgres import Postgres
 
 TABLES = 50
 
@@ -65,7 +66,8 @@ async def baseline(seconds: float) -> Rate:
 
 async def measure(work: Work, seconds: float, database_url: str = "") -> Rate:
     with servers.tablekeep(database_url) as server:
-        return await saturate(server, [await new_table(server, work.system) for _ in range(TABLES)], work, seconds)
+        tables = [await new_table(server, work.system, with_map=work.on_a_map) for _ in range(TABLES)]
+        return await saturate(server, tables, work, seconds)
 
 
 async def throughput(seconds: float, only: str) -> None:
@@ -87,3 +89,15 @@ async def latency(seconds: float, only: str) -> None:
     heading("Latency of a roll to the last seat", "Relay", "Tablekeep", "Ratio", "Target")
     for name, relayed, own, target in zip(("p50", "p99"), bare, ours, (4.5, 6), strict=True):
         row(name, f"{relayed:.2f} ms", f"{own:.2f} ms", f"{own / relayed:.1f}", target)
+
+
+async def postgresql(seconds: float, only: str) -> None:
+    heading("One process", "SQLite", "PostgreSQL", "Ratio", "Target")
+    postgres = Postgres(durable=True)
+    try:
+        for work in (work for work in WORK if work.name in ("Roll typed in chat", "Sheet edit, d20")):
+            embedded, served = await measure(work, seconds), await measure(work, seconds, postgres.new_database())
+            rates = f"{embedded.per_second:,.0f} a second", f"{served.per_second:,.0f} a second"
+            row(work.name, *rates, f"{served.per_second / embedded.per_second:.2f}", 0.7)
+    finally:
+        postgres.close()

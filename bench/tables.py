@@ -10,6 +10,8 @@ from picows import WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
 from bench.servers import Server
 
 SEATS = 6
+STEP = 64
+"""Pixels to a square of a blank map."""
 ids = count()
 
 
@@ -67,7 +69,7 @@ class Table:
     def __init__(self, server: Server, campaign: str, tokens: list[str]) -> None:
         self.server, self.id, self.relayed = server, campaign, not server.token
         self.seats = [Seat(self, token) for token in tokens]
-        self.gm = self.seats[0]
+        self.gm, self.map = self.seats[0], ""
         self.expected: list[tuple[int, asyncio.Future[None]]] = []
 
     def heard(self) -> None:
@@ -97,7 +99,7 @@ async def relay_table(server: Server) -> Table:
     return await seated(Table(server, str(next(ids)), ["none"] * SEATS))
 
 
-async def new_table(server: Server, system: str, characters: int = 30) -> Table:
+async def new_table(server: Server, system: str, characters: int = 30, with_map: bool = False) -> Table:
     """A GM and five players with two characters each, NPCs for the rest, and a fight among up to 30 of them."""
     made = server.ask("POST", "/api/campaigns", json={"name": "Bench", "system": system}).json()
     joins = [server.ask("POST", f"/api/invites/{made['invite']}/join", json={"name": f"P{n}"}) for n in range(1, SEATS)]
@@ -110,4 +112,9 @@ async def new_table(server: Server, system: str, characters: int = 30) -> Table:
     if everyone:
         await table.gm.act({"type": "fight.start", "characters": everyone[:30]})
         await table.gm.act({"type": "turn.next"})
+    if with_map:
+        table.map = (await table.gm.send({"type": "map.create", "name": "Field", "columns": 40, "rows": 40}))["map"]
+        places = {character: [(number + 0.5) * STEP, STEP / 2] for number, character in enumerate(everyone[:30])}
+        await table.gm.send({"type": "token.place", "map": table.map, "places": places})
+        await table.gm.act({"type": "map.show", "map": table.map})
     return table

@@ -4,9 +4,10 @@ import random
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
-from bench.tables import Seat
+from bench.tables import STEP, Seat
 
 Commands = Iterator[dict[str, Any]]
 TESTS = {
@@ -78,12 +79,20 @@ def turns(seat: Seat, system: str, rng: random.Random) -> Commands:
         yield {"type": "turn.next"}
 
 
+def moves(seat: Seat, system: str, rng: random.Random) -> Commands:
+    # The GM's first characters are NPCs in view, so every seat sees each move.
+    for column in cycle(range(40)):
+        to = [(column + 0.5) * STEP, (rng.randint(1, 39) + 0.5) * STEP]
+        yield {"type": "token.move", "map": seat.table.map, "ways": {seat.characters[0]: [to]}}
+
+
 @dataclass(frozen=True)
 class Work:
     name: str
     system: str
     commands: Callable[[Seat, str, random.Random], Commands]
     target: float = 0.15
+    on_a_map: bool = False
 
 
 WORK = [
@@ -98,4 +107,5 @@ WORK = [
         )
         for system in TESTS
     ),
+    Work("Token moved", "ladder", moves, on_a_map=True),
 ]
