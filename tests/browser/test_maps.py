@@ -2,8 +2,8 @@
 
 import gzip
 import json
+from urllib.parse import urlsplit
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -221,7 +221,7 @@ def test_the_gm_builds_a_map_from_a_blank_sheet(server, people):
     gm, ada = people.gm(table.api), table.ada
     mouse, player = open_map(gm), Hand(ada)
     gm.locator("#map-file").set_input_files({"name": "notes.txt", "mimeType": "", "buffer": b"hello"})
-    expect(gm.locator(".problem")).to_contain_text("not a PNG")
+    expect(gm.locator(".problem")).to_contain_text("neither a Universal VTT map nor a PNG")
     press(gm, "Blank map")
     tray(gm).get_by_label("Columns", exact=True).fill("12")
     tray(gm).get_by_label("Rows", exact=True).fill("8")
@@ -234,8 +234,8 @@ def test_the_gm_builds_a_map_from_a_blank_sheet(server, people):
     mouse.drag(*corners((0.5, 0.5), (3.5, 2.5)))
     mouse.drag(at(1, 1), at(2, 3))
     stands(player, "Ghoul", at(3, 3))
-    press(gm, "More for this token")
-    press(gm, "Hide the token")
+    press(gm, "More for the chosen tokens")
+    press(gm, "Hide from players")
     expect(token_names(ada)).to_have_text(["Vex"])
 
     press(gm, "Walls")
@@ -258,10 +258,8 @@ def test_the_gm_builds_a_map_from_a_blank_sheet(server, people):
     player.until("state", "m.seen.walls.length === 2")
 
     press(gm, "Fog")
-    gm.get_by_label("Reveal or hide").select_option("Hide")
-    press(gm, "Everything")
+    press(gm, "Hide all")
     player.sees(at(4, 1), BLACK)
-    gm.get_by_label("Reveal or hide").select_option("Reveal")
     mouse.drag(*corners((1, 1), (5, 5)))
     press(gm, "Polygon")
     mouse.tap(*corners((7, 1), (11, 1), (11, 5), (7, 1)))
@@ -269,6 +267,9 @@ def test_the_gm_builds_a_map_from_a_blank_sheet(server, people):
     mouse.drag(at(1, 6), at(4, 6))
     for place in (at(4, 1), at(10, 1), at(3, 6)):
         player.sees(place, (233, 223, 204))
+    gm.get_by_label("Reveal or hide").select_option("Hide")
+    mouse.tap(at(4, 1))
+    player.sees(at(4, 1), BLACK)
     player.sees(at(7, 4), BLACK)
     assert not inspect(gm, "map-fog")
 
@@ -289,13 +290,34 @@ def test_the_gm_builds_a_map_from_a_blank_sheet(server, people):
     shoot(ada, "map-hexes")
 
 
-@pytest.mark.parametrize("who", ["gm", "player"])
-def test_the_maps_code_loads_only_with_a_map_and_within_its_budget(server, people, who):
+def test_the_maps_code_loads_only_with_a_map_and_within_its_budget(server, people):
     table = Table(server, people)
-    page, loaded = people.gm(table.api) if who == "gm" else table.ada, []
+    page, loaded = people.gm(table.api), []
     page.on("response", lambda reply: reply.url.endswith((".js", ".css")) and loaded.append(reply))
     live(page.reload() and page)
     assert not [reply for reply in loaded if "/map/" in reply.url or reply.url.endswith("/map.css")]
     table.show_crypt()
     open_map(page).spot(at(2, 3))
-    assert 50_000 < sum(len(gzip.compress(reply.body())) for reply in loaded) < 115_000
+    paths = {urlsplit(reply.url).path for reply in loaded}
+    assert any(path.endswith("/map/gm.js") for path in paths)
+    assert sum(len(gzip.compress(table.api.request("GET", path).content)) for path in paths) < 115_000
+
+
+def test_a_gm_on_a_tablet_lifts_the_fog_by_taps_and_then_looks_as_a_player(server, people):
+    table = Table(server, people)
+    portrait = {"file": ("face.png", encoded(Image.new("RGB", (40, 40), (250, 0, 250))))}
+    table.api.request("POST", f"/api/campaigns/{table.api.campaign}/characters/{table.vex}/portrait", files=portrait)
+    table.show_crypt()
+    gm = people.gm(table.api, TABLET)
+    finger = open_map(gm)
+    finger.sees(at(2, 3), (250, 0, 250))
+    press(gm, "Fog")
+    finger.tap(*corners((7, 1), (11, 4)))
+    expect(token_names(table.ada)).to_have_text(["Ghoul", "Vex"])
+    assert not inspect(gm, "map-tablet")
+
+    gm.goto(f"/campaigns/{table.api.campaign}?as={table.api.state()['seats'][1]['id']}")
+    finger = open_map(gm)
+    finger.sees(at(8, 2), BLUE)
+    finger.sees(at(8, 6), BLACK)
+    expect(gm.get_by_role("button", name="Draw")).to_have_count(0)

@@ -110,7 +110,7 @@ BROKEN = {
     "150 megapixels": png_that_claims(13_000, 12_000),
     "at most 65,535": png_that_claims(70_000, 2),
     "damaged": png_that_claims(300, 300),
-    "not a PNG": b"%PDF-1.7",
+    "neither a Universal VTT map nor a PNG": b"%PDF-1.7",
     "cut short": json.dumps(SOUND).encode()[:-40],
     "which is one object": [1],
     "“resolution” is missing": {"image": ""},

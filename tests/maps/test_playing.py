@@ -236,3 +236,12 @@ def test_a_deleted_characters_token_comes_back_with_it(crypt):
     assert list(crypt.tokens(crypt.gm)) == ["Ada"]
     crypt.gm.do("undo")
     assert crypt.tokens(crypt.gm)["Ghoul"]["place"] == tuple(at(9, 3))
+
+
+def test_a_change_to_a_character_with_no_token_does_not_work_the_map_out_again(crypt):
+    memory, viewer = Memory(), crypt.gm.viewer
+    before = parts(memory, crypt.game.state, viewer)
+    crypt.gm.do("character.harm", character=crypt.bo.character, amount=1)
+    assert parts(memory, crypt.game.state, viewer) is before
+    crypt.gm.do("character.harm", character=crypt.ghoul, amount=1)
+    assert "1 of 12 pips" in parts(memory, crypt.game.state, viewer)[0].since(before[0])

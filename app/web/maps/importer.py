@@ -11,6 +11,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
+from PIL import Image
+
 from app.rules.refusal import Refusal
 from app.store.images import open_upright
 from app.table.maps.records import LONGEST_SIDE, MOST_PIXELS, SMALLEST_STEP
@@ -19,6 +21,13 @@ from app.web.maps.universal_vtt import read_universal
 
 USUAL_STEPS = (140, 100, 70, 128, 150, 72, 50)
 JSON_START = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[{\[]")
+
+
+def open_picture(file: IO[bytes], if_no_image: str) -> Image.Image:
+    try:
+        return open_upright(file, MOST_PIXELS)
+    except Refusal as refusal:
+        raise Refusal(str(refusal).replace("That file is not", if_no_image)) from None
 
 
 def likely_step(name: str, width: int, height: int) -> float:
@@ -32,20 +41,18 @@ def likely_step(name: str, width: int, height: int) -> float:
 
 def convert(file: IO[bytes], name: str, tiles: Path) -> dict[str, Any]:
     """Writes the tiles, and returns the rest of what makes the map."""
+    file.seek(0)
     start = file.read(1024)
     file.seek(0)
     if JSON_START.match(start):
         universal = read_universal(file.read())
-        try:
-            image = open_upright(BytesIO(universal.picture()), MOST_PIXELS)
-        except Refusal as refusal:
-            raise Refusal(str(refusal).replace("That file", "The “image” in that map")) from None
+        image = open_picture(BytesIO(universal.picture()), "The “image” in that map is not")
         step = universal.step(image.width)
         if not SMALLEST_STEP <= step <= LONGEST_SIDE:
             raise Refusal(f"That map's squares are {step:.3g} pixels wide, not {SMALLEST_STEP} to {LONGEST_SIDE:,}.")
         walls, doors = universal.barriers(*image.size)
     else:
-        image = open_upright(file, MOST_PIXELS)
+        image = open_picture(file, "That file is neither a Universal VTT map nor")
         step, walls, doors = likely_step(name, *image.size), [], []
     write_tiles(image, tiles)
     return {"width": image.width, "height": image.height, "step": step, "walls": walls, "doors": doors}

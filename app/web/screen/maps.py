@@ -16,7 +16,7 @@ from app.table.records import Seat
 from app.table.state import State
 from app.table.views.viewer import Viewer
 from app.web.screen.parts import Memory, Part
-from app.web.screen.roster import cards
+from app.web.screen.roster import Cards, cards
 
 DATA, GROUP, DESK = "maps/state.html:data", "maps/state.html:group", "maps/desk.html:desk"
 SIDE = 4
@@ -30,26 +30,59 @@ NO_MAP = {
 def parts(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
     if not state.all(BattleMap):
         return NO_MAP[viewer.gm]
-    inputs = (*map(state.all, RECORDS), state.all(Encounter), cards(memory, state, viewer.gm).parts)
-    return memory.derive(("map", viewer), inputs, lambda: build(memory, state, viewer))
+    seen = cards(memory, state, viewer.gm)
+    inputs = (*map(state.all, RECORDS), state.all(Encounter), state.all(Seat), seen.standings)
+    cast = cast_of(memory, state, seen)
+    return memory.derive(("map", viewer), (*inputs, cast), lambda: build(memory, state, viewer, cast))
 
 
-def build(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
+def cast_of(memory: Memory, state: State, seen: Cards) -> dict[str, Part]:
+    """The cards of the characters that have tokens: the same object for as long as only other characters change."""
+    tokens, last = state.all(Token), memory.derive(("map", "last cast", seen.gm), (), lambda: View(cast={}))
+
+    def work_out() -> dict[str, Part]:
+        cast = {t.character_id: seen.parts[t.character_id] for t in tokens.values() if t.character_id in seen.parts}
+        last.cast = last.cast if cast == last.cast else cast
+        return last.cast  # type: ignore[no-any-return]
+
+    return memory.derive(("map", "cast", seen.gm), (tokens, seen.parts), work_out)
+
+
+def build(memory: Memory, state: State, viewer: Viewer, cast: dict[str, Part]) -> list[Part]:
     board = opened_map(state, viewer.seat_id) if viewer.gm else shown_map(state)
     if not board:
         return NO_MAP[viewer.gm]
-    layers = Layers(memory, state, viewer, board)
-    whole = memory.part(viewer, "map-state", GROUP, None, layers.all())
-    return [whole, layers.desk()] if viewer.gm else [whole]
+    whole = memory.part(viewer, "map-state", GROUP, None, Layers(memory, state, viewer, board, cast).all())
+    return [whole, desk(memory, state, viewer, board)] if viewer.gm else [whole]
+
+
+def desk(memory: Memory, state: State, viewer: Viewer, board: BattleMap) -> Part:
+    tokens, fighting = state.all(Token), state.fight.combatants if state.fight else {}
+    everyone = cards(memory, state, True).standings
+    absent = {key: c for key, c in everyone.items() if c.group != "preset" and token_id(board, key) not in tokens}
+    groups = {
+        "The party": [key for key, character in absent.items() if character.group == "party"],
+        "The NPCs in the fight": [key for key, c in absent.items() if c.group == "npc" and key in fighting],
+    }
+    view = View(
+        id=board.id,
+        name=board.name,
+        shown=board.shown,
+        fog=board.fog,
+        maps=[(other.id, other.name, other.shown) for other in state.all(BattleMap).values()],
+        groups={name: ids for name, ids in groups.items() if ids},
+        absent=[(key, character.name) for key, character in absent.items()],
+    )
+    return memory.part(viewer, "map-desk", DESK, view)
 
 
 class Layers:
     """One viewer's map. What every player sees alike is worked out once for them all."""
 
-    def __init__(self, memory: Memory, state: State, viewer: Viewer, board: BattleMap) -> None:
+    def __init__(self, memory: Memory, state: State, viewer: Viewer, board: BattleMap, cast: dict[str, Part]) -> None:
         self.memory, self.state, self.viewer, self.board, self.gm = memory, state, viewer, board, viewer.gm
         self.lens: Hashable = viewer.seat_id if viewer.gm else None
-        self.cards = cards(memory, state, viewer.gm).parts
+        self.cast = cast
 
     def all(self) -> list[Part]:
         state, board, gm = self.state, self.board, self.gm
@@ -92,13 +125,13 @@ class Layers:
         def with_who_sees() -> list[tuple[Part, bool, str | None]]:
             found = []
             for token in tokens_on(state, board):
-                if card := self.cards.get(token.character_id):
+                if card := self.cast.get(token.character_id):
                     view = views.token_view(state, board, token, card.view)
                     plain = self.gm or in_plain_view(state, board, token)
                     found.append((self.data("tokens", view.id, [view]), plain, view.seat_id))
             return found
 
-        every = self.shared("tokens", [state.all(Token), state.all(Encounter), self.cards], with_who_sees)
+        every = self.shared("tokens", [state.all(Token), state.all(Encounter), self.cast], with_who_sees)
         return [part for part, plain, owner in every if plain or owner == self.viewer.seat_id]
 
     def drawings(self) -> list[Part]:
@@ -117,26 +150,6 @@ class Layers:
 
         others = [] if self.gm else [part for part, seat in self.shared("drawings", inputs, in_the_open) if seat != me]
         return [*others, *self.memory.derive(("map", "own drawings", self.viewer), inputs, whole)]
-
-    def desk(self) -> Part:
-        state, board = self.state, self.board
-        tokens, fight = state.all(Token), state.fight
-        absent = [c.view for c in self.cards.values() if c.view.kind != "preset"]
-        absent = [c for c in absent if token_id(board, c.id) not in tokens]
-        groups = {
-            "The party": [c.id for c in absent if c.seat_id],
-            "The NPCs in the fight": [c.id for c in absent if c.kind == "npc" and fight and c.id in fight.combatants],
-        }
-        view = View(
-            id=board.id,
-            name=board.name,
-            shown=board.shown,
-            fog=board.fog,
-            maps=[(other.id, other.name, other.shown) for other in state.all(BattleMap).values()],
-            groups={name: ids for name, ids in groups.items() if ids},
-            absent=[(c.id, c.name) for c in absent],
-        )
-        return self.memory.part(self.lens, "map-desk", DESK, view)
 
 
 def as_json(part: Part) -> dict[str, Any]:

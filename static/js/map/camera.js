@@ -1,6 +1,6 @@
 // Which part of the map is in view. The middle of the canvas shows `middle`.
 import { byId, emit, hear } from "../page.js";
-import { revealedBox } from "./fog.js";
+import { fog, revealedBox } from "./fog.js";
 import { keptOnMap, plus } from "./grid.js";
 import { controls, gm, seen } from "./state.js";
 
@@ -47,11 +47,13 @@ export function bringIntoView([x, y]) {
   if (x < left + edge || x > right - edge || y < top + edge || y > bottom - edge) look([x, y], camera.zoom);
 }
 
-// A player starts on their own token, close enough to tap it.
-export function firstLook() {
-  fit();
+// A player starts on their own token, close enough to tap it. Until they have one, or look elsewhere, the view follows the fog.
+export function settleCamera() {
   const mine = !gm && seen.tokens.find(controls);
+  if (camera && !(camera.following && (mine || camera.following !== fog))) return;
+  fit();
   if (mine && camera.zoom * seen.map.step < TAPPABLE) look(mine.place, TAPPABLE / seen.map.step);
+  if (!gm && !mine) camera.following = fog;
 }
 
 hear("map switched", () => (camera = cameras.get(seen.map?.id)));

@@ -130,8 +130,9 @@ tools.brush = tracing({
   },
 });
 
-on("click", "#map-fog-all", () => {
-  if (!revealing() || !seen.map.shown || confirm("Reveal the whole map to the players?")) paintFog("everything", []);
+on("click", "[data-fog-all]", (button) => {
+  const reveal = button.dataset.fogAll === "reveal";
+  if (!reveal || !seen.map.shown || confirm("Reveal the whole map to the players?")) command("fog.paint", { shape: "everything", reveal });
 });
 
 // Walls.

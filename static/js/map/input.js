@@ -88,7 +88,7 @@ for (const [type, listener] of Object.entries(listeners)) {
   canvas.addEventListener(type, (event) => (camera ? listener(event) : pointers.clear()), { passive: false });
 }
 
-on("click", "#map-closer", () => zoom(1.5));
-on("click", "#map-further", () => zoom(1 / 1.5));
+on("click", "#map-closer", () => camera && zoom(1.5));
+on("click", "#map-further", () => camera && zoom(1 / 1.5));
 on("click", "#map-fit", fit);
 hear("map switched", () => (pointers.clear(), (press = drag = null)));

@@ -1,6 +1,6 @@
 // One frame: the picture, the grid, the fog, and then all that stands on them.
 import { hear } from "../page.js";
-import { bringIntoView, camera, canvas, firstLook, inView, px, redraw, view } from "./camera.js";
+import { bringIntoView, camera, canvas, inView, px, redraw, settleCamera, view } from "./camera.js";
 import { fog } from "./fog.js";
 import { middleOf, traceGrid } from "./grid.js";
 import { BLUE, DARK, GOLD, GREEN, LIGHT, RED, outlined, pen, plaque, ring, seatColour, traceLine } from "./pen.js";
@@ -81,7 +81,7 @@ function paint() {
   pen.resetTransform();
   Object.assign(pen, { fillStyle: DARK, lineCap: "round", lineJoin: "round" }).fillRect(0, 0, width, height);
   if (!seen.map || !fog.ready) return;
-  if (!camera) firstLook();
+  settleCamera();
   const [left, top, right, bottom] = inView();
   const scale = camera.zoom * density;
   const visible = ([x1, y1, x2, y2]) => !(Math.max(x1, x2) < left || Math.min(x1, x2) > right || Math.max(y1, y2) < top || Math.min(y1, y2) > bottom);

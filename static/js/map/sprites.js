@@ -56,7 +56,7 @@ export function paintToken(token, place = token.place, opacity = 1) {
 // Under the token: its name, and then what ails it.
 export function paintName(token, place, always) {
   const radius = radiusOf(token);
-  if (radius < px(17) && !always && !token.acting) return;
+  if (radius < px(15) && !always && !token.acting) return;
   const hurt = token.vigour === null && token.health !== "Unhurt" ? [token.health] : [];
   const short = (text) => (text.length > 18 ? `${text.slice(0, 17)}…` : text);
   const ails = short([...hurt, ...token.conditions].join(", "));

@@ -32,9 +32,10 @@ export const toggle = ({ id }) => choose(chosen.includes(id) ? chosen.filter((ot
 function pick(token) {
   const others = seen.tokens.filter((other) => other !== token && controls(other));
   const before = others.find(({ id }) => chosen.length === 1 && id === chosen[0]);
-  const acting = others.find((other) => other.acting);
+  const actor = others.find((other) => other.acting);
   if (controls(token)) choose([token.id]);
-  attacker = (gm ? (token.acting ? null : (acting ?? before)) : controls(token) ? null : (before ?? acting ?? others[0]))?.id;
+  if (gm) attacker = token.acting ? null : (actor ?? before)?.id;
+  else attacker = controls(token) ? null : (before ?? actor ?? others[0])?.id;
   [target, plan] = [attacker || !controls(token) ? token.id : null, null];
 }
 
@@ -112,7 +113,7 @@ function drag(from) {
 
 function bar() {
   const [token, from] = [tokenOf(target ?? chosen[0]), target && tokenOf(attacker)];
-  byId("map-token").value = token?.id ?? "";
+  byId("map-token").value = (chosen.length < 2 && token?.id) || "";
   if (gm) byId("map-token-more").hidden = !chosen.length;
   if (plan) return { ...planWords(), label: "Move here", go: plan.corners && drop };
   if (chosen.length > 1) return { words: `${chosen.length} tokens. Drag one, or tap where they go.` };
@@ -159,7 +160,7 @@ on("change", "#map-token", ({ value }) => {
 });
 on("keydown", "#map-token", (_, event) => event.key === "Enter" && (event.preventDefault(), canvas.focus()));
 
-let listed;
+let listed, acting;
 hear("map switched", () => choose([]));
 hear("map changed", () => {
   chosen = chosen.filter((id) => tokenOf(id) && controls(tokenOf(id)));
@@ -169,6 +170,9 @@ hear("map changed", () => {
     plan = null;
     if (chosen.includes(lead.id)) aim(tokenOf(lead.id), to, true);
   }
+  const next = seen.tokens.find((token) => token.acting && controls(token));
+  if (next && next.id !== acting && !plan) bringIntoView(next.place);
+  acting = next?.id;
   const names = seen.tokens.map(({ id, name }) => [name, id]).sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
   if (listed !== String(names)) byId("map-token").replaceChildren(new Option("Tokens", ""), ...names.map((name) => new Option(...name)));
   listed = String(names);
