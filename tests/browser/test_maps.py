@@ -90,7 +90,8 @@ def test_a_fight_on_an_imported_map(server, people):
     press(ada, "Move here")
     stands(finger, "Vex", at(8, 3))
     finger.tap(at(9, 3))
-    expect(words(ada)).to_have_text("1 m from Vex · Unhurt")
+    table.api.do("character.condition", character=table.ghoul, name="Prone")
+    expect(words(ada)).to_have_text("1 m from Vex · Unhurt · Prone")
     assert not inspect(ada, "map") + inspect(gm, "map")
     press(ada.locator(".map-bar"), "Attack")
     expect(tray(ada)).to_contain_text("1 m away, in range")
@@ -98,7 +99,7 @@ def test_a_fight_on_an_imported_map(server, people):
     confirm_tray(ada)
     expect(last_entry(gm)).to_contain_text("Ghoul")
     table.api.do("character.harm", character=table.ghoul, amount=12)
-    expect(words(ada)).to_have_text("1 m from Vex · Down")
+    expect(words(ada)).to_have_text("1 m from Vex · Down · Prone")
 
     press(ada, "End turn", exact=False)
     mouse.drag(at(9, 3), at(9, 6))

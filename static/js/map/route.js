@@ -35,12 +35,12 @@ export function route(from, to, size) {
   const doorways = seen.doors.filter((door) => door.open).map((door) => rounded(middleOf(door.line)));
   const bySquares = (at) => [...neighbours(at, size), snap(at, size), ...doorways.filter((middle) => apart(middle, at) < 1.5 * step)];
   const byThirds = (at) => AROUND.map((way) => rounded(plus(at, way, step / 3)));
-  return search(from, to, walls, bySquares) ?? search(from, to, walls, byThirds);
+  return search(from, to, walls, bySquares) ?? (gm ? undefined : search(from, to, walls, byThirds));
 }
 
 function search(from, to, walls, onward) {
   const { step } = seen.map;
-  const key = (place) => String(plus(place, from, -1).map((at) => Math.round((at / step) * 6)));
+  const key = ([x, y]) => Math.round(((x - from[0]) / step) * 6) * 16384 + Math.round(((y - from[1]) / step) * 6);
   const [open, done] = [[{ place: from, cost: 0, hope: 0 }], new Set()];
   while (open.length && done.size < MOST_TRIED) {
     const [node] = open.splice(open.reduce((best, { hope }, n) => (hope < open[best].hope ? n : best), 0), 1);
