@@ -108,7 +108,7 @@ class Check(CharacterAction):
 
     def against(self) -> Span:
         words = f" against {self.difficulty}"
-        return Secret(f"{words} (hidden)") if self.hidden_difficulty else words
+        return Secret(f"{words} (unannounced)") if self.hidden_difficulty else words
 
     def known_difficulty(self, table: Table[Any, Any]) -> int | None:
         return None if self.hidden_difficulty and not table.gm else self.difficulty

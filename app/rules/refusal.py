@@ -1,5 +1,6 @@
 """Saying no, in a sentence for a person."""
 
+from decimal import Decimal
 from typing import Any
 
 from pydantic import ValidationError
@@ -59,6 +60,7 @@ SENTENCES = {
     "int_from_float": "{name} must be a whole number.",
     "greater_than_equal": "{name} must be at least {ge:,}.",
     "less_than_equal": "{name} must be at most {le:,}.",
+    "greater_than": "{name} must be more than {gt}.",
     "literal_error": "{name} must be {expected}.",
     "value_error": "{error}",
 }
@@ -69,4 +71,6 @@ def explain(error: ValidationError | ErrorDetails) -> Refusal:
     field = next((step for step in reversed(first["loc"]) if isinstance(step, str) and step != "[key]"), "that")[:60]
     sentence = SENTENCES.get(first["type"], "{name}: {message}.")
     name = field.replace("_", " ").capitalize()
-    return Refusal(sentence.format(**first.get("ctx", {}), name=name, field=field, message=first["msg"]), field=field)
+    # A decimal's bounds arrive as text.
+    context = {k: Decimal(str(v)) if k in ("ge", "le") else v for k, v in first.get("ctx", {}).items()}
+    return Refusal(sentence.format(**context, name=name, field=field, message=first["msg"]), field=field)

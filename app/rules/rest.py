@@ -49,6 +49,10 @@ class Rest(Action):
         recoveries = self.recoveries(table)
         for hidden in (False, True):
             if resting := [(c, amount) for c, amount in recoveries if c.hidden == hidden]:
-                table.announce(*[span for c, _ in resting for span in (", ", c)][1:], ": a rest", kind="event")
+                table.announce(
+                    *[span for c, _ in resting for span in (", ", c)][1:],
+                    " rests" if len(resting) == 1 else " rest",
+                    kind="event",
+                )
                 for character, amount in resting:
                     table.harm(character, -amount)

@@ -86,4 +86,4 @@ class Table(Protocol[SheetT, OptionsT]):
         """In a fight, tick off a part of the character's turn."""
 
     def exchange(self, *characters: Character[SheetT]) -> None:
-        """Count a clash between these characters for the spotlight."""
+        """Count a clash for the spotlight. The first character started it, which is its turn if it is hidden."""

@@ -14,6 +14,7 @@ from app.rules.fields import Name, Record
 
 OrderName = Literal["spotlight", "sides", "ranked"]
 ORDERS: dict[OrderName, str] = {"sides": "Alternating sides", "ranked": "Ranked", "spotlight": "Spotlight"}
+PARTY, FOES = "Party", "Foes"
 ROUNDS_KEPT = 1
 """How many earlier rounds Back can reach into."""
 

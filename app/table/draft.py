@@ -212,7 +212,7 @@ class Draft(Records):
         words = self.system.harm_words
         what = f"{self.system.harm_verb} {words(amount)}" if amount >= 0 else f"recovers {words(-marked)}"
         figures = f" {what}" + (f" and is {after.out_word.lower()}." if after.out else f" ({after.figures}).")
-        tone: Tone = "bad" if amount > 0 else "good"
+        tone: Tone = "mixed" if character.kind != "pc" else "bad" if amount > 0 else "good"
         self.say(character, numbers_of(character, figures, f" is {after.words.lower()}."), tone=tone)
         if note:
             self.say(Secret(note), gm_only=True, tone="mixed")
@@ -222,6 +222,9 @@ class Draft(Records):
             self.change(fight).combatants[character.id].spent[part] = True
 
     def exchange(self, *characters: AnyCharacter) -> None:
+        first, fight = characters[0], self.fight
+        if first.hidden and fight and first.id in fight.combatants and first.id not in fight.unseen_turns:
+            self.change(fight).unseen_turns.append(first.id)
         if seen := [character.id for character in characters if not character.hidden]:
             for old in list(self.all(Exchange).values())[: 1 - EXCHANGES_KEPT]:
                 self.remove(old)

@@ -1,4 +1,5 @@
 // The log: new entries in order and once each, older ones on request, and a view that stays where the reader is.
+import { showLatest } from "./latest.js";
 import { byId, emit, on, url } from "./page.js";
 
 const MOST_KEPT = 300;
@@ -15,21 +16,6 @@ export function showTimes(within) {
     const date = new Date(time.dataset.time * 1000);
     time.textContent = (date.toDateString() === new Date().toDateString() ? today : longAgo).format(date);
   }
-}
-
-function showLatest() {
-  const newest = [...byId("log").children].findLast((entry) => entry.querySelector(".roll"));
-  const lines = [...(newest?.querySelectorAll(".line") ?? [])];
-  const rolled = lines.findLastIndex((line) => line.querySelector(".roll"));
-  const title = lines[0]?.querySelector("p")?.textContent || newest?.querySelector("bdi")?.textContent;
-  const words = document.createElement("span");
-  words.className = "grow";
-  words.append(Object.assign(document.createElement("small"), { textContent: title ?? "" }));
-  for (const line of lines.slice(rolled + 1).slice(-1)) {
-    words.append(Object.assign(document.createElement("strong"), { className: line.className, textContent: line.textContent }));
-  }
-  byId("latest").replaceChildren(...(newest ? [words, lines[rolled].querySelector(".roll").cloneNode(true)] : []));
-  byId("latest").classList.toggle("undone", lines[rolled]?.matches(".undone") ?? false);
 }
 
 function insert(entry) {
@@ -103,7 +89,9 @@ async function loadEarlier(button) {
 
 on("click", "[data-before]", loadEarlier);
 on("animationend", ".line.fresh", (line) => line.classList.remove("fresh"));
+on("click", "#news", () => (scroller.scrollTop = 0));
 scroller.addEventListener("scroll", () => {
+  if (following()) byId("news").hidden = true;
   const button = scroller.querySelector("[data-before]");
   if (button && !following() && button.getBoundingClientRect().bottom > scroller.getBoundingClientRect().top - 200) loadEarlier(button);
 });

@@ -89,4 +89,6 @@ for (const button of document.querySelectorAll("[data-preference]")) {
   });
 }
 
-showTab(document.body.dataset.uiTab);
+// Beside the fight, a GM's notes are a better start than the place where a sheet would be.
+const notesFirst = document.querySelector(".desk-tabs")?.checkVisibility() && !document.querySelector(".sheet") && document.querySelector(".note");
+showTab(notesFirst ? "notes" : document.body.dataset.uiTab);

@@ -41,7 +41,8 @@ export async function openTray(sent, from) {
   if (!form) return;
   body.innerHTML = form.html;
   if (!tray.open) tray.showModal();
-  const first = body.querySelector(".tray-fields > :first-child [data-text]");
+  // Not where there are suggestions to tap, which a phone's keyboard would cover.
+  const first = body.querySelector(".tray-fields > :first-child:not(:has([data-set])) [data-text]");
   (first ?? byId("tray-go")).focus();
   first?.select();
 }

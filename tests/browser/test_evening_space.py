@@ -32,7 +32,6 @@ def build(page, name, stats, specialization, quirk):
     expect_budget(page, "1 specialization")
     shoot(page, f"space-specializations-{name}")
     press(page, "Next step")
-    page.get_by_text("Add a quirk").click()
     press(page, quirk, exact=False)
     expect(page.get_by_text("Waiting for the GM")).to_be_visible()
     shoot(page, f"space-quirks-{name}")

@@ -121,7 +121,7 @@ def test_the_recap_tells_one_session_as_the_viewer_saw_it(table, server):
     gm.do("undo")
     open_part = "- **Ada:** Onward\n- **Ada** bows\n- **Ada:** climb (2d6 → **7**)\n"
     assert recap(bo).startswith("# Test: session 2\n")
-    assert recap(bo).endswith(f"## Scene 3\n\n{open_part}")
+    assert recap(bo).endswith(f"## Scene 2\n\n{open_part}")
     assert recap(gm).endswith(f"{open_part}- **Ada:** (1d20 → **9**) *(secret)*\n")
     assert recap(gm, secrets=False) == recap(bo)
     assert "Onward" not in recap(bo, talk=False)

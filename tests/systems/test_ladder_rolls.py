@@ -276,5 +276,5 @@ def test_the_attack_skills_and_any_linked_attribute_cannot_be_removed(gm, field)
 def test_the_builder_holds_a_player_to_the_steps_and_to_the_ladder(game, bo, sheet):
     bo.act("character.build")
     game.fill_in(bo.character, **sheet)
-    with pytest.raises(Refusal, match="Over budget"):
+    with pytest.raises(Refusal, match="ask the GM to approve"):
         bo.act("character.finish")

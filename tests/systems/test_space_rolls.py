@@ -206,7 +206,7 @@ def test_a_quirk_used_between_scenes_is_ready_for_the_next(game, gm, ada):
 def test_the_builders_limits_stop_a_player_but_not_the_gm(game, gm, ada, sheet):
     ada.act("character.build")
     game.fill_in(ada.character, **sheet)
-    with pytest.raises(Refusal, match="Over budget"):
+    with pytest.raises(Refusal, match="ask the GM to approve"):
         ada.act("character.finish")
     assert "ready to play" in gm.do("character.finish", character=ada.character).text
 

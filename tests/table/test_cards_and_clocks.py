@@ -83,7 +83,7 @@ def test_ending_a_larger_clock_ends_the_smaller_ones(game):
     game.gm.do("clock.end", clock="session")
     assert clocks(game) == [(1, False), (1, False), (1, True)]
     game.gm.do("clock.start", clock="scene")
-    assert clocks(game) == [(2, True), (2, True), (1, True)]
+    assert clocks(game) == [(1, True), (2, True), (1, True)]
 
 
 def test_a_clock_shows_what_it_will_reset_before_it_does(game):

@@ -134,6 +134,12 @@ def test_the_budget_stops_a_player_but_not_the_gm(game):
     assert not game.state.character(game.ada.character).building
 
 
+def test_a_player_who_watches_for_a_while_keeps_their_character(game):
+    for role in ("spectator", "player"):
+        game.gm.do("seat.role", seat=game.ada.id, role=role)
+    assert game.state.character(game.ada.character).seat_id == game.ada.id
+
+
 def test_a_spectator_changes_nothing(game):
     with pytest.raises(Forbidden, match="watching"):
         game.join("Cy", "spectator").do("character.create", name="Sneaky")

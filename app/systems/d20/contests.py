@@ -145,6 +145,7 @@ class Challenge(Approach, CharacterAction):
     def run(self, table: Table) -> None:
         character, target = standing(table, self.character), opponent(table, self.target)
         table.announce(character, " takes on ", target, f" with {TESTS[self.test]}")
+        table.say(target, " gets to answer.", tone="quiet")
         ours, reasons = self.aim(table)
         table.open(Contest(roller=character.id, answer=self.answer, target=target.id, ours=ours, reasons=reasons))
 

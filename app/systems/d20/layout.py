@@ -42,6 +42,9 @@ def glance(character: Character, options: Options) -> Glance:
     figures = {"Defense": str(defense(sheet, options).total), "Speed": f"{speed(sheet, options)} ft"}
     if sheet.luck or sheet.luck_pool:
         figures["Luck"] = str(sheet.luck)
+    if character.kind == "pc" and not character.seat_id:  # Somebody is choosing whom to play.
+        bonuses = {TESTS[skill]: total(test_terms(sheet, options, skill)) for skill in sheet.skills}
+        figures = {name: signed(bonuses[name]) for name in sorted(bonuses, key=lambda name: -bonuses[name])[:3]}
     reminders = [f"{STATS[stat]} {signed(change)} for now" for stat, change in sheet.temporary.items() if change]
     return Glance(sheet.concept, figures, [ATTACK], reminders)
 

@@ -157,7 +157,8 @@ class Aid(Circumstances, CharacterAction):
 
     def choices(self, table: Table) -> Choices:
         hurt = sorted(
-            (c for c in table.characters() if c.sheet.pips), key=lambda c: (c.kind != "pc", not c.sheet.dying)
+            (c for c in table.characters() if c.sheet.pips),
+            key=lambda c: (c.kind != "pc", not c.sheet.dying, c.id == self.character),
         )
         return {"target": {c.id: c.name for c in hurt}, "test": table.options.tests()}
 

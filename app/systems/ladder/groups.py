@@ -138,13 +138,15 @@ class Group(Card):
         for giver, swap in proposed.items():
             give, get = hands[swap.taker].faces[swap.takes], hands[giver].faces[swap.gives]
             label = f"Swap my {give} for {table.character(giver).name}'s {get}"
-            yield Offer(f"accept:{giver}", swap.taker, label, partial(self.accept, table, swap))
+            accept, preview = partial(self.accept, table, swap), partial(preview_swap, hands, swap)
+            yield Offer(f"accept:{giver}", swap.taker, label, accept, preview=preview)
             yield Offer(f"decline:{giver}", swap.taker, "Keep my dice", partial(self.decline, table, swap))
         for member, hand in hands.items():
             if not hand.swapped and member not in proposed and (swaps := swaps_for(table, member, hands)):
                 form = Proposal(on_offer=list(swaps), swap=next(iter(swaps)))
                 propose = partial(self.propose, table, swaps)
-                yield Offer("swap", member, form.swap, propose, waits=False, form=form, locked=frozenset({"on_offer"}))
+                locked, preview = frozenset({"on_offer"}), partial(preview_proposal, hands, swaps)
+                yield Offer("swap", member, form.swap, propose, waits=False, form=form, locked=locked, preview=preview)
 
     def propose(self, table: Table, swaps: dict[str, Swap], proposal: Proposal) -> None:
         swap = swaps[proposal.swap]
@@ -181,18 +183,31 @@ class Group(Card):
         say_verdict(table, hand.faces, self.target, *lead, aptitude=aptitude, gm_only=self.target_hidden)
 
 
+def after_swap(hands: dict[str, Hand], swap: Swap) -> dict[str, list[int]]:
+    after = {member: list(hand.faces) for member, hand in hands.items()}
+    ours, theirs = after[swap.giver], after[swap.taker]
+    ours[swap.gives], theirs[swap.takes] = theirs[swap.takes], ours[swap.gives]
+    return after
+
+
+def preview_swap(hands: dict[str, Hand], swap: Swap, _: None = None) -> Preview:
+    return Preview(reasons=[f"The lowest total would be {min(map(sum, after_swap(hands, swap).values()))}"])
+
+
+def preview_proposal(hands: dict[str, Hand], swaps: dict[str, Swap], proposal: Proposal) -> Preview:
+    return preview_swap(hands, swaps[proposal.swap])
+
+
 def swaps_for(table: Table, giver: str, hands: dict[str, Hand]) -> dict[str, Swap]:
     """By label, starting with the swap that leaves the group's lowest totals highest."""
     found = []
     takers = [member for member, hand in hands.items() if member != giver and not hand.swapped]
     for taker, gives, takes in product(takers, (0, 1), (0, 1)):
-        after = {member: hand.faces for member, hand in hands.items()}
-        give, get = after[giver][gives], after[taker][takes]
+        give, get = hands[giver].faces[gives], hands[taker].faces[takes]
         if give != get:
-            after[giver][gives], after[taker][takes] = get, give
             label = f"Offer my {give} for {table.character(taker).name}'s {get}"
             swap = Swap(giver=giver, gives=gives, taker=taker, takes=takes)
-            found.append((sorted(map(worth, after.values())), label, swap))
+            found.append((sorted(map(worth, after_swap(hands, swap).values())), label, swap))
     return {label: swap for _, label, swap in sorted(found, key=lambda one: one[0], reverse=True)}
 
 
@@ -222,5 +237,5 @@ class GroupCheck(Action):
         hidden, against = self.hidden_difficulty, f" against {self.difficulty}"
         group = names([table.character(member) for member in members])
         title = f"Group {table.options.test(self.test).name}"
-        table.announce(title, Secret(f"{against} (hidden)") if hidden else against, ": ", group)
+        table.announce(title, Secret(f"{against} (unannounced)") if hidden else against, ": ", group)
         table.open(Group(test=self.test, target=self.difficulty, target_hidden=hidden, members=members))

@@ -34,6 +34,9 @@ def glance(character: Character, setting: Setting) -> Glance:
     figures = {options.skills[MELEE].name: str(die_size(sheet.rank(MELEE, options)))}
     if setting.tally is not None:
         figures[options.points_name] = str(points(setting))
+    elif character.kind == "pc":  # Somebody is choosing whom to play.
+        best = sorted(options.skills, key=lambda key: -sheet.rank(key, options))[:3]
+        figures = {options.skills[key].name: f"d{die_size(sheet.rank(key, options))}" for key in best}
     reminders = [words for words in (state_words(sheet), "Being helped" if sheet.helpers else "") if words]
     return Glance(sheet.concept, figures, [ATTACK], reminders)
 
@@ -83,10 +86,10 @@ def builder(sheet: Sheet, options: Options) -> list[Step]:
         Step("Who", "One line says enough.", ["identity"]),
         Step(
             "Attributes",
-            "Raw talent, starting at Average. Each step up is a bigger die; a step down gives one back.",
+            "Raw talent, starting at Average. Each raise is a bigger die; dropping to Poor gives one back.",
             ["attributes"],
             [
-                Budget.of("steps", attributes, options.attribute_steps),
+                Budget.of("raises", attributes, options.attribute_steps),
                 *(Budget(f"{name} is past the end of the ladder", met=False, over=True) for name in past),
             ],
         ),
@@ -94,7 +97,7 @@ def builder(sheet: Sheet, options: Options) -> list[Step]:
             "Skills",
             "Training, starting at Unskilled. Your Melee die is also how hard you are to hit up close.",
             ["skills"],
-            [Budget.of("steps", skills, options.skill_steps)],
+            [Budget.of("raises", skills, options.skill_steps)],
         ),
         Step("Weapons", "A fist has a rating of 1 and a gun of 2.", ["weapons"]),
     ]

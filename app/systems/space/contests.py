@@ -81,7 +81,7 @@ class Contest(Card):
             table.say("Hit", outcome=outcome, tone="good")
             table.harm(defender, 1)
         else:
-            table.say("A second tie: no wound" if ours == theirs else "No wound", outcome=outcome, tone="bad")
+            table.say("A second tie: no wound" if ours == theirs else "No wound", outcome=outcome, tone="mixed")
 
 
 def throw(table: Table, character: Character, pool: Pool) -> int:
@@ -120,6 +120,7 @@ class Challenge(Approach, CharacterAction):
     def run(self, table: Table) -> None:
         character, target, pool = standing(table, self.character), opponent(table, self.target), self.pool(table)
         table.announce(character, " attacks " if self.wounding else " takes on ", target, f" with {pool.stat}")
+        table.say(target, " gets to defend." if self.wounding else " gets to answer.", tone="quiet")
         table.open(Contest(roller=character.id, pool=pool, test=self.test, target=target.id, wounding=self.wounding))
 
 

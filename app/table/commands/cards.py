@@ -57,7 +57,8 @@ class Ask(Action):
         table.say(
             names(asked),
             f": roll {table.system.tests(table.options)[self.test]}",
-            Secret(against + " (hidden)") if self.hidden_difficulty else against,
+            Secret(against + " (unannounced)") if self.hidden_difficulty else against,
+            {"table": "", "gm": ", in secret", "blind": ", blind"}[self.to],
             f". {self.reason}" if self.reason else ".",
         )
         fields = ask.model_dump(include={"test", "difficulty", "hidden_difficulty", "to"})

@@ -10,7 +10,7 @@ from app.rules.character import Character
 from app.rules.fields import Id, Name, Number, Phrase
 from app.rules.form import Choices
 from app.rules.refusal import Conflict, Forbidden, Refusal
-from app.table.commands.fights import enlist
+from app.table.commands.fights import arrive
 from app.table.draft import Draft
 from app.table.records import Seat
 from app.table.state import AnyCharacter, record_types
@@ -103,8 +103,8 @@ class AddNpcs(Action):
             if taken := table.system.harm(copy.sheet, table.options).taken:
                 table.system.mark_harm(copy.sheet, table.options, -taken)
             copies.append(copy)
-        if self.join and (fight := table.fight):
-            enlist(table.change(fight), copies)
+        if self.join and table.fight:
+            arrive(table, copies)
         table.reply["characters"] = [copy.id for copy in copies]
 
 
@@ -163,6 +163,8 @@ class Hand(CharacterAction):
         character.seat_id = None if self.seat in ("anyone", "npc") else self.seat
         character.kind = "npc" if self.seat == "npc" else "pc"
         character.hidden &= character.kind == "npc"
+        if character.seat_id:
+            table.say(f"{table.get(Seat, character.seat_id).name} plays ", character, ".")
 
 
 class Hide(CharacterAction):

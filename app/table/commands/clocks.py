@@ -33,6 +33,8 @@ def start(table: Draft) -> None:
         count = table.change(table.campaign).clocks[clock]
         if not count.running:
             count.running, count.number = True, count.number + 1
+            if clock == "session":
+                table.campaign.clocks["scene"].number = 0
             table.say(f"{clock.capitalize()} {count.number} begins.", tone="divider")
             table.system.clock_started(table, clock)
 

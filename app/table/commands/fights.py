@@ -9,12 +9,10 @@ from app.rules.action import Action, CharacterAction
 from app.rules.fields import Id, Name, Number
 from app.rules.form import Choices
 from app.rules.refusal import Conflict, NotFound, Refusal
-from app.rules.turns import ORDERS, Combatant, Encounter, OrderName
+from app.rules.turns import FOES, ORDERS, PARTY, Combatant, Encounter, OrderName
 from app.table.draft import Draft
 from app.table.records import Exchange
 from app.table.state import AnyCharacter
-
-PARTY, FOES = "Party", "Foes"
 
 
 def running_fight(table: Draft) -> Encounter:
@@ -37,14 +35,30 @@ def enlist(fight: Encounter, characters: Iterable[AnyCharacter], side: str = "")
             fight.combatants[character.id] = Combatant(side=side or usual, arrival=arrival)
 
 
+def arrive(table: Draft, characters: list[AnyCharacter], side: str = "") -> None:
+    enlist(running_fight(table), characters, side)
+    if seen := [character.name for character in characters if not character.hidden]:
+        table.say(f"{', '.join(seen)} {'joins' if len(seen) == 1 else 'join'} the fight.")
+
+
 def labelled(characters: Iterable[AnyCharacter]) -> dict[str, str]:
-    ordered = sorted(characters, key=lambda character: (character.kind != "pc", character.hidden))
-    return {c.id: c.name + (" (hidden)" if c.hidden else "") for c in ordered}
+    """The party first, then the NPCs, then those who are not in play."""
+
+    def note(character: AnyCharacter) -> str:
+        return (
+            " (hidden)"
+            if character.hidden
+            else " (not taken)"
+            if character.kind == "pc" and not character.seat_id
+            else ""
+        )
+
+    return {c.id: c.name + note(c) for c in sorted(characters, key=lambda c: (note(c), c.kind != "pc"))}
 
 
 def party(table: Draft) -> list[AnyCharacter]:
-    """The characters that somebody plays; failing that, every PC."""
-    pcs = [character for character in table.characters() if character.kind == "pc"]
+    """The finished characters that somebody plays; failing that, every finished PC."""
+    pcs = [character for character in table.characters() if character.kind == "pc" and not character.building]
     return [character for character in pcs if character.seat_id] or pcs
 
 
@@ -207,7 +221,7 @@ class Join(Action):
     def run(self, table: Draft) -> None:
         if not self.characters:
             raise Refusal("Pick at least one character.", field="characters")
-        enlist(running_fight(table), map(table.character, self.characters), self.side)
+        arrive(table, [table.character(character) for character in self.characters], self.side)
 
 
 class Leave(CharacterAction):

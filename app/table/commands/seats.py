@@ -56,12 +56,6 @@ class OnSeat(Action):
         return table.change(seat)
 
 
-def release_characters(table: Draft, seat: Seat) -> None:
-    for character in list(table.all(Character).values()):
-        if character.seat_id == seat.id:
-            table.change(character).seat_id = None
-
-
 class SetRole(OnSeat):
     """Make a seat a player, a co-GM or a spectator."""
 
@@ -69,10 +63,7 @@ class SetRole(OnSeat):
     role: Role
 
     def run(self, table: Draft) -> None:
-        seat = self.guest(table)
-        seat.role = self.role
-        if self.role == "spectator":
-            release_characters(table, seat)
+        self.guest(table).role = self.role
 
 
 class Remove(OnSeat):
@@ -83,7 +74,9 @@ class Remove(OnSeat):
     def run(self, table: Draft) -> None:
         seat = self.guest(table)
         seat.removed = True
-        release_characters(table, seat)
+        for character in list(table.all(Character).values()):
+            if character.seat_id == seat.id:
+                table.change(character).seat_id = None
 
 
 class SignOut(OnSeat):

@@ -65,7 +65,7 @@ class MarkHarm(CharacterAction):
     undone_by = "own seat"
 
     type: Literal["character.harm"] = "character.harm"
-    amount: Number = Field(1, ge=-9999, le=9999, title="How much")
+    amount: Number = Field(1, ge=-9999, le=9999, title="Amount")
     heal: bool = Field(False, title="Heal instead")
 
     def heading(self, table: Draft) -> str:
@@ -97,7 +97,7 @@ class SetCondition(CharacterAction):
     undone_by = "own seat"
 
     type: Literal["character.condition"] = "character.condition"
-    name: Name = Field("Stunned", title="Condition")
+    name: Name = Field(title="Condition", examples=["Stunned", "Prone", "Grabbed", "Frightened", "Blinded", "Poisoned"])
     on: bool = True
 
     def run(self, table: Draft) -> None:
@@ -121,9 +121,9 @@ class FinishBuilding(CharacterAction):
         if not character.building:
             return
         steps = table.system.builder(character.sheet, table.options)
-        over = [budget.text for step in steps for budget in step.budget if budget.over]
+        over = [f"{step.title}: {budget.text}" for step in steps for budget in step.budget if budget.over]
         if over and not table.gm:
-            raise Refusal(f"Over budget: {'; '.join(over)}. Change that, or ask the GM to approve it as it is.")
+            raise Refusal(f"{'. '.join(over)}. Go back and change that, or ask the GM to approve it as it is.")
         table.change(character).building = False
         table.say(character, " is ready to play.", Secret(" The GM allowed it over budget." if over else ""))
 

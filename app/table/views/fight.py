@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from app.rules.turns import ORDERS, Encounter, OrderName
+from app.rules.turns import ORDERS, PARTY, Encounter, OrderName
 from app.table.records import Exchange
 from app.table.state import State
 from app.table.views.characters import may_see
@@ -89,7 +89,7 @@ def fight_view(state: State, gm: bool, able: Set[str] | None = None) -> FightVie
             overlooked = spotlight and bool(lately) and character in able and character not in lately
             done, score = character in acted and not spotlight, place.score if ranked else None
             side.combatants.append(CombatantView(character, place.side, score, character == current, done, overlooked))
-    ordered = sorted(sides.values(), key=lambda side: -(side.roll or 0))
+    ordered = sorted(sides.values(), key=lambda side: (-(side.roll or 0), side.name != PARTY))
     places = {side.name: place for place, side in enumerate(ordered)}
 
     picks = list(islice(fight.picks(able), MOST_TEETH)) if order == "sides" else []

@@ -96,6 +96,8 @@ def form_fields(table: Draft, form: Form, locked: frozenset[str]) -> list[FieldV
             widget = "number"
         else:
             widget = "one" if options else "text"
+        if widget == "text":
+            options = {example: example for example in field.examples or ()}
         title = options[True] if options and widget == "switch" else field.title
         fields.append(FieldView(name, title, widget, value, dict(options or {})))
     return fields

@@ -15,7 +15,7 @@ def parts(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
 
     def voices() -> Part:
         mine = {key: one for key, one in standings.items() if viewer.gm or one.seat_id == seat.id}
-        cast = [(key, one.name, one.hidden) for key, one in mine.items() if one.group != "preset"]
+        cast = [(key, one.name, one.hidden) for key, one in mine.items() if one.group not in ("preset", "spare")]
         return memory.part(viewer, "voices", "table/composer.html:voices", (seat.name, cast))
 
     def saved() -> Part:

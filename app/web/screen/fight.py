@@ -36,7 +36,8 @@ def fight(memory: Memory, state: State, gm: bool) -> Part:
 def peace(memory: Memory, state: State, gm: bool) -> Part:
     exchanges = len(state.all(Exchange)) if state.system.turn_order == "spotlight" else 0
     waiting, hint = (waiting_encounters(state), long_scene(state)) if gm else ([], False)
-    view = View(gm=gm, waiting=waiting, exchanges=exchanges, long_scene=hint)
+    on_hold = any(encounter.status == "paused" for encounter in state.all(Encounter).values())
+    view = View(gm=gm, on_hold=on_hold, waiting=waiting, exchanges=exchanges, long_scene=hint)
     return memory.part(gm, "fight", "table/fight.html:peace", view)
 
 

@@ -46,10 +46,12 @@ def sheet_body(memory: Memory, state: State, character: AnyCharacter, gm: bool) 
         notes = [note_view(note, gm) for note in state.all(Note).values() if gm and note.about == key]
         extra = [memory.part(gm, f"gm-notes-{key}", "table/notes.html:on_character", (key, notes))] if gm else []
         return memory.part(gm, f"body-{key}", "table/sheet.html:body", None, [*sections.values(), *extra])
-    steps = []
+    steps, unmet = [], [(n, step.title, b.text) for n, step in enumerate(view.steps) for b in step.budget if not b.met]
     for number, step in enumerate(view.steps):
         budget = memory.part(gm, f"budget-{number}-{key}", "table/builder.html:budget", step.budget)
-        page = View(number=number, last=number == len(view.steps) - 1, title=step.title, hint=step.hint, key=key, gm=gm)
+        page = View(number=number, of=len(view.steps), title=step.title, hint=step.hint, key=key, gm=gm)
+        page.last = number == len(view.steps) - 1
+        page.unmet = [line for line in unmet if page.last and line[0] != number]
         inside = [budget, *(sections[name] for name in step.sections)]
         steps.append(memory.part(gm, f"step-{number}-{key}", "table/builder.html:step", page, inside))
     return memory.part(gm, f"builder-{key}", "table/builder.html:builder", None, steps)

@@ -1,0 +1,29 @@
+// On a phone, the latest roll stays in view on every tab.
+import { byId } from "./page.js";
+
+const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
+const words = (line) => line?.querySelector("p")?.textContent ?? "";
+
+// Among several people's dice, such as a contest's, one's own matter most.
+function rollToShow(lines) {
+  const rolled = lines.filter((line) => line.querySelector(".roll"));
+  const me = document.querySelector('.sheet [data-field="name"]')?.defaultValue;
+  const line = rolled.findLast((one) => me && words(one).startsWith(me)) ?? rolled.at(-1);
+  if (!line) return [];
+  const roll = line.querySelector(".roll").cloneNode(true);
+  if (rolled.length > 1) roll.prepend(element("i", "whose", words(line).split(/[:(]/)[0]));
+  return [roll];
+}
+
+export function showLatest() {
+  const newest = [...byId("log").children].findLast((entry) => entry.matches(":has(.roll), .kind-action:has(.line + .line)"));
+  if (!newest) return byId("latest").replaceChildren();
+  const standing = newest.querySelectorAll(".line:not(.undone)");
+  const lines = [...(standing.length ? standing : newest.querySelectorAll(".line"))];
+  const since = lines.slice(1).slice(-1).find((line) => !line.querySelector(".roll"));
+  const about = element("span", "grow", "");
+  about.append(element("small", "", words(lines[0]) || newest.querySelector("bdi")?.textContent));
+  about.append(element("strong", since?.className ?? "", words(since)));
+  byId("latest").replaceChildren(about, ...rollToShow(lines));
+  byId("latest").classList.toggle("undone", !standing.length);
+}
