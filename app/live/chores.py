@@ -26,6 +26,7 @@ def back_up_daily(settings: Settings, database: Database) -> None:
 
 
 def tidy(settings: Settings, database: Database) -> None:
+    backups.clear_leftovers(settings)
     bin.empty(database, Media(settings.folder))
     with database.writing() as connection:
         tokens.forget_expired(connection)

@@ -63,7 +63,7 @@ def copy_pages(source: URL, target: URL) -> None:
 
 
 def copy_rows(source: Connection, target: Connection) -> None:
-    """Between databases at the same revision, in place of all that the target holds."""
+    """In place of all that the target holds."""
     theirs, ours = MetaData(), MetaData()
     theirs.reflect(source)
     ours.reflect(target)
@@ -71,7 +71,8 @@ def copy_rows(source: Connection, target: Connection) -> None:
     for table in reversed(tables):
         target.execute(table.delete())
     for table in tables:
-        rows = source.execute(select(theirs.tables[table.name]), execution_options={"yield_per": 1000})
+        columns = [theirs.tables[table.name].c[column.name] for column in table.columns]
+        rows = source.execute(select(*columns), execution_options={"yield_per": 1000})
         for some in rows.mappings().partitions():
             target.execute(table.insert(), [dict(row) for row in some])
 
@@ -118,6 +119,13 @@ def keep_one(settings: Settings, reason: str) -> Path:
         old.unlink()
     logger.info("Backed up the database to %s", path)
     return path
+
+
+def clear_leftovers(settings: Settings) -> None:
+    """Of a backup or a restore that was killed part-way."""
+    for path in (*settings.folder.glob(".partial-*"), *settings.folder.glob("backups/.partial-*")):
+        if time.time() - path.stat().st_mtime > 24 * 3600:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def occupied(url: URL) -> bool:

@@ -18,7 +18,7 @@ from app.store.schema import campaigns, commands, entries, seats
 from app.systems.registry import game
 from app.table.state import State, record_types
 
-NO_CAMPAIGN = "There is no such campaign, or you have no seat in it."
+NO_CAMPAIGN = "There is no such campaign, or you have no seat in it. If you had one, ask the GM for a new link."
 TOO_NEW = "This campaign was saved by a newer Tablekeep. It has not been touched: upgrade this server to open it."
 IN_PLAY = campaigns.c.deleted.is_(None)
 VERSIONS = select(campaigns.c.revision, campaigns.c.epoch, campaigns.c.id).where(IN_PLAY)

@@ -12,9 +12,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse, StreamingResponse
 
 from app.accounts import tokens
-from app.accounts.users import User
 from app.rules.character import Character
-from app.rules.refusal import Forbidden, NotSignedIn, Refusal
+from app.rules.refusal import Forbidden, NotSignedIn
 from app.store import bin
 from app.store.archive.export import export
 from app.store.archive.importing import import_campaign
@@ -22,7 +21,6 @@ from app.store.media import QUOTA
 from app.table.state import State
 from app.table.views.viewer import Viewer
 from app.web.access import USER_COOKIE, Server, SignedIn, ThisServer, Visit, Visiting, presented
-from app.web.accounts import home_page
 from app.web.api import WITH_TOKEN
 from app.web.payloads import json_response
 from app.web.screen.page import Follower
@@ -72,26 +70,13 @@ def draw_every_screen(state: State) -> None:
             page.changes(state, frozenset(), list(state.entries.values()))
 
 
-async def receive_archive(request: Request, server: Server, user: User) -> str:
-    async with uploaded(request, LARGEST_ARCHIVE) as file:
-        arguments = server.database, server.media, file, user.id, server.rooms.world, draw_every_screen
-        return await asyncio.get_running_loop().run_in_executor(archivist, import_campaign, *arguments)
-
-
 @api.post("/campaigns/import", max_body_size=body_limit(LARGEST_ARCHIVE), openapi_extra=FILE_BODY)
 async def import_archive(request: Request, server: ThisServer, user: SignedIn) -> Response:
     """Make a new campaign from an export. The reply has its `id`."""
-    return json_response({"id": await receive_archive(request, server, user)})
-
-
-@pages.post("/campaigns/import", max_body_size=body_limit(LARGEST_ARCHIVE))
-async def import_from_page(request: Request, server: ThisServer, user: SignedIn) -> Response:
-    try:
-        campaign_id = await receive_archive(request, server, user)
-    except Refusal as refusal:
-        refusal.details["field"] = "file"
-        return await home_page(request, server, user, refusal)
-    return RedirectResponse(f"/campaigns/{campaign_id}/imported", 303)
+    async with uploaded(request, LARGEST_ARCHIVE) as file:
+        arguments = server.database, server.media, file, user.id, server.rooms.world, draw_every_screen
+        campaign_id = await asyncio.get_running_loop().run_in_executor(archivist, import_campaign, *arguments)
+    return json_response({"id": campaign_id})
 
 
 @pages.get("/campaigns/{campaign_id}/imported")
@@ -104,10 +89,14 @@ async def imported(visit: Visiting) -> Response:
     return render("pages/imported.html", id=state.id, campaign=state.campaign.name, system=state.system.id, seats=seats)
 
 
-async def delete(server: Server, visit: Visit) -> None:
-    if not (user_id := visit.viewer.in_person and visit.seat.user_id):
+def founder(visit: Visit) -> str:
+    if not (visit.viewer.in_person and visit.seat.user_id):
         raise Forbidden("Only the GM who made this campaign can delete it.")
-    await server.database.write(bin.move, user_id, visit.key.campaign_id, into_bin=True)
+    return visit.seat.user_id
+
+
+async def delete(server: Server, visit: Visit) -> None:
+    await server.database.write(bin.move, founder(visit), visit.key.campaign_id, into_bin=True)
     await server.rooms.access_changed()
 
 
@@ -116,6 +105,14 @@ async def delete_campaign(server: ThisServer, visit: Visiting) -> Response:
     """Delete a campaign. It can be brought back for 30 days."""
     await delete(server, visit)
     return json_response({"days_left": bin.DAYS})
+
+
+@pages.get("/campaigns/{campaign_id}/delete")
+async def ask_before_deleting(visit: Visiting) -> Response:
+    """A page of its own, because the table would reload as soon as it was deleted, and never get to the answer."""
+    founder(visit)
+    campaign = visit.room.state.campaign
+    return render("pages/delete.html", id=campaign.id, campaign=campaign.name, system=campaign.system, days=bin.DAYS)
 
 
 @pages.post("/campaigns/{campaign_id}/delete")
@@ -162,8 +159,8 @@ async def deleted_characters_panel(server: ThisServer, visit: Visiting) -> Respo
 async def keeping_panel(visit: Visiting) -> Response:
     if not visit.viewer.gm:
         raise Forbidden("Only the GM can export the campaign.")
-    founder = visit.viewer.in_person and visit.seat.user_id
-    return render("pages/keeping.html", id=visit.key.campaign_id, founder=bool(founder), days=bin.DAYS)
+    made_it = bool(visit.viewer.in_person and visit.seat.user_id)
+    return render("pages/keeping.html", id=visit.key.campaign_id, founder=made_it, days=bin.DAYS)
 
 
 @api.delete("/token")

@@ -61,13 +61,13 @@ class Connection:
     def start_log_afresh(self, page: LogPage) -> None:
         self.follow((), log_html(page, self.viewer, whole=True))
 
-    async def receive(self, frame: str | bytes) -> None:
+    async def receive(self, frame: str | bytes) -> bool:
+        """Whether it was a command, and was saved."""
         sent: Any = None
         try:
             sent = read_json(frame)
             if isinstance(sent, dict) and "type" not in sent and self.answer_page(sent):
-                await asyncio.sleep(BREATHER)
-                return
+                return False
             command_id, key = read_id(sent), self.visit.in_person()
             receipt = (await self.room.play(key, command_id, read_action(self.room.state.system, sent))).receipt
             answer = {"ack": command_id, "revision": receipt.revision, **receipt.reply}
@@ -78,8 +78,7 @@ class Connection:
             answer = {"error": "Something went wrong on the server, and nothing was changed.", "status": 500}
         answer.setdefault("ack", sent.get("id") if isinstance(sent, dict) else None)
         self.outbox.put(to_json(answer).decode())
-        if "error" in answer:
-            await asyncio.sleep(BREATHER)
+        return "error" not in answer
 
     def answer_page(self, sent: dict[str, Any]) -> bool:
         """The two messages that are not commands: a heartbeat, and the sheet that the page has open."""
@@ -122,7 +121,10 @@ async def live(socket: WebSocket, campaign_id: str) -> None:
     try:
         await room.watch(connection, after)
         while (message := await socket.receive())["type"] == "websocket.receive" and not connection.outbox.close_code:
-            await connection.receive(message.get("text") or message.get("bytes") or "")
+            if not await connection.receive(message.get("text") or message.get("bytes") or ""):
+                if sender.done():
+                    break
+                await asyncio.sleep(BREATHER)
     except OUT_OF_REACH:
         connection.outbox.close(LATER)
     finally:

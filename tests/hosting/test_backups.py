@@ -3,20 +3,13 @@ import time
 from contextlib import closing
 
 import pytest
-from websockets.exceptions import ConnectionClosed
 
 from app.live import chores
 from app.store import backups, bin, schema
 from app.store.media import Media
 from app.store.migrate import migrate
 from tests.support.populated import all_that_is_seen, populate
-from tests.support.servers import PASSWORD
-
-
-def close_code(socket):
-    with pytest.raises(ConnectionClosed) as closed:
-        list(iter(lambda: socket.recv(30), None))
-    return closed.value.rcvd.code
+from tests.support.servers import PASSWORD, close_code
 
 
 def test_a_backup_made_while_serving_restores_everything_on_either_database(

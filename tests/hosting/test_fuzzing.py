@@ -155,3 +155,10 @@ def test_no_odd_address_crashes_the_server(server):
                 address = re.sub(r"{\w+}", odd, path.replace("{campaign_id}", campaign)) + f"?before={odd}"
                 for method in operations.keys() - {"delete"}:
                     assert gm.request(method, address, content=odd).status_code < 500, address
+
+
+@pytest.mark.only_on("sqlite")
+def test_what_fuzzing_has_found_stays_mended(server):
+    gm = server.account().found("d20")
+    board = gm.do("map.create")["map"]
+    assert gm.attempt("map.edit", map=board, scale=0).status_code == 422

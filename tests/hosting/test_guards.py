@@ -6,9 +6,10 @@ import socket as sockets
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from select import select
 
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 
 from app.accounts import guesses, users
 from app.live import outbox, rooms
@@ -16,15 +17,9 @@ from app.live.room import BURST_SECONDS
 from app.store import backups, schema
 from app.web.payloads import LARGEST_COMMAND
 from app.web.socket import MOST_PER_SEAT
-from tests.support.servers import PASSWORD, Client, wait_until
+from tests.support.servers import PASSWORD, Client, close_code, wait_until
 
 sqlite_only = pytest.mark.only_on("sqlite")
-
-
-def close_code(socket):
-    with pytest.raises(ConnectionClosed) as closed:
-        list(iter(lambda: socket.recv(30), None))
-    return closed.value.rcvd.code
 
 
 def signed_in(server, gm):
@@ -169,6 +164,21 @@ def test_whatever_is_past_a_limit_is_refused_without_the_memory_growing(new_proc
         socket.send(" " * (LARGEST_COMMAND + 1))
         assert close_code(socket) == 1009
     assert peak_megabytes() - before < 50
+
+
+@sqlite_only
+def test_the_server_fetches_no_address_that_it_is_given(server):
+    gm = server.account().found("d20")
+    with sockets.create_server(("127.0.0.1", 0)) as bait:
+        address, api = f"http://127.0.0.1:{bait.getsockname()[1]}/a.png", f"/api/campaigns/{gm.campaign}"
+        gm.do("chat.send", text=f"{address} ![a]({address})")
+        gm.do("note.show", note=gm.do("note.create", body=f"![a]({address})")["note"], everyone=True)
+        hero = gm.request("GET", f"{api}/characters/{gm.do('character.create', name='Hero')['character']}/file").json()
+        board = {"resolution": {"pixels_per_grid": 70, "map_size": {"x": 2, "y": 2}}, "image": address}
+        for path, file in ("/characters", hero | {"portrait": address}), ("/scenes", board):
+            assert gm.request("POST", api + path, files={"file": json.dumps(file).encode()}).status_code < 500
+        assert f'src="{address}' not in gm.request("GET", f"/campaigns/{gm.campaign}").text
+        assert select([bait], [], [], 0)[0] == []
 
 
 def test_metrics_need_their_token_and_nothing_tells_who_raised_the_safety_card(new_server):

@@ -82,10 +82,11 @@ def test_a_commit_whose_answer_was_lost_is_not_run_again_and_is_still_pushed(ser
 
     lost = []
     with gm.socket() as socket:
-        assert acknowledgement(socket, ROLL)["status"] == 503
+        socket.recv(30)
         socket.send(json.dumps(ROLL))
         assert "only once" in socket.recv(30)
         assert "error" not in json.loads(socket.recv(30))
+    assert lost
     assert times_logged(gm) == 1
 
 

@@ -47,7 +47,6 @@ ROUTES = {
     "POST /api/invites/{invite}/join": ANYONE,
     "POST /gm-invites": {"gm"},  # Who is also the host.
     "POST /campaigns": ACCOUNTS,
-    "POST /campaigns/import": ACCOUNTS,
     "GET /api/campaigns": ACCOUNTS,
     "POST /api/campaigns": ACCOUNTS,
     "POST /api/campaigns/import": ACCOUNTS,
@@ -84,6 +83,7 @@ ROUTES = {
     f"POST {API}/notes/{{note_id}}/pictures": GM,
     f"POST {API}/scenes": GM,
     f"GET {API}/export": GM,
+    f"GET {PAGE}/delete": GM,
     f"POST {PAGE}/delete": GM,
     f"POST {PAGE}/bring-back": GM,
     f"DELETE {API}": GM,

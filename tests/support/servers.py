@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 
 import httpx
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from app.accounts import tokens, users
@@ -32,6 +33,15 @@ def wait_until(condition, seconds=30):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.02)
     return result
+
+
+def close_code(socket):
+    """Reads until the server closes it."""
+    try:
+        while True:
+            socket.recv(30)
+    except ConnectionClosed as closed:
+        return closed.rcvd.code
 
 
 def environment(data, **settings):

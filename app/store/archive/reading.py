@@ -126,7 +126,8 @@ class Archive:
         name, seen = records_file(collection), set[str]()
 
         def read(row: dict[str, Any]) -> Record:
-            require(len(seen) < MOST.get(collection, 10_000), f"There are too many {collection}.")
+            # Undo can take a campaign a little past what it may add.
+            require(len(seen) < 2 * MOST.get(collection, 10_000), f"There are too many {collection}.")
             if collection == Campaign.collection:
                 invite, epoch = self.world.new_id() + self.world.new_id(), self.world.new_id()
                 row |= {"id": self.campaign_id, "invite": invite, "epoch": epoch, "system": self.system.id}

@@ -1,0 +1,12 @@
+// Importing a campaign from the start page.
+import { on } from "./page.js";
+import { upload } from "./upload.js";
+
+on("submit", "#import", async (form, event) => {
+  event.preventDefault();
+  const button = form.querySelector("button");
+  button.disabled = true;
+  const reply = await upload("/api/campaigns/import", form.elements.file.files[0], form.elements.file);
+  button.disabled = false;
+  if (reply) location.assign(`/campaigns/${reply.id}/imported`);
+});
