@@ -1,7 +1,6 @@
 """Keeping a campaign: exporting and importing it, deleting it, and bringing back what was deleted."""
 
 import asyncio
-import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from tempfile import TemporaryFile
@@ -22,6 +21,7 @@ from app.table.state import State
 from app.table.views.viewer import Viewer
 from app.web.access import USER_COOKIE, Server, SignedIn, ThisServer, Visit, Visiting, presented
 from app.web.api import WITH_TOKEN
+from app.web.character_files import NOT_IN_FILE_NAMES
 from app.web.payloads import json_response
 from app.web.screen.page import Follower
 from app.web.screen.parts import Memory
@@ -56,7 +56,7 @@ async def export_campaign(server: ThisServer, visit: Visiting) -> Response:
         return file
 
     file = await asyncio.get_running_loop().run_in_executor(archivist, write)
-    name = quote(re.sub(r'[\\/:*?"<>|]', " ", campaign.name) + ".tablekeep.zip")
+    name = quote(NOT_IN_FILE_NAMES.sub("_", campaign.name) + ".tablekeep.zip")
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}", "content-length": str(file.tell())}
     return StreamingResponse(chunks(file), media_type="application/zip", headers=headers)
 
