@@ -52,7 +52,7 @@ def lay_out(table: Draft, adventure: Adventure) -> None:
         add_character(table, name=name, sheet=sheet)
     npcs = {
         name: add_character(table, name=name, kind="npc", hidden=True, sheet=sheet)
-        for name, sheet in adventure.npcs.items()
+        for name, sheet in sorted(adventure.npcs.items(), key=lambda npc: npc[0] not in adventure.foes)
     }
     encounter = table.add(Encounter(name=adventure.encounter, turn_order=table.system.turn_order))
     enlist(encounter, [npcs[name] for name in (*adventure.foes, *adventure.lurking)])

@@ -44,6 +44,9 @@ async function save(control) {
   const draft = control.draft;
   if (!draft || draft.saving) return;
   clearTimeout(draft.timer);
+  // In a total such as Wealth, "+50" means fifty more.
+  const change = control.inputMode === "numeric" && draft.was >= 0 && control.value.match(/^\s*([+−-])\s*(\d+)\s*$/);
+  if (change && draft.was !== null) control.value = draft.was + (change[1] === "+" ? 1 : -1) * change[2];
   const value = valueOf(control);
   draft.saving = true;
   const ack = await send(commandFor(control, "edit", { field: control.dataset.field, value, was: draft.was }));

@@ -30,6 +30,7 @@ export function showProblem(control, words, choices = {}) {
   clearProblem(control);
   if (!control.isConnected || !control.checkVisibility()) return toast(words);
   const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: words });
+  if (Object.keys(choices).length) problem.append(document.createElement("br"));
   for (const [label, choose] of Object.entries(choices)) {
     problem.append(Object.assign(document.createElement("button"), { type: "button", textContent: label, onclick: choose }));
   }

@@ -102,20 +102,25 @@ def test_the_later_of_two_who_change_one_field_is_shown_both_values(people, gm, 
 
 def test_a_refusal_stays_beside_its_field_with_what_was_typed_and_a_pasted_minus_is_a_minus(people, gm):
     ada, hero = sit_down(people, gm)
-    change = ada.get_by_label("Temporary change to Vigor")
+    change = ada.get_by_label("Vigor by")
     change.fill("lots")
     change.press("Tab")
-    expect(ada.locator(".section.vigor").locator(".problem")).to_contain_text("must be a whole number")
-    gm.do("character.edit", character=hero, field="sheet.skills.bully", value=5)
-    expect(ada.get_by_role("combobox", name="Bully")).to_have_value("5")
-    expect(ada.locator(".section.vigor").locator(".problem")).to_be_visible()
+    expect(ada.locator(".section.temporary").locator(".problem")).to_contain_text("must be a whole number")
+    gm.do("character.edit", character=hero, field="sheet.temporary.smarts", value=1)
+    expect(ada.get_by_label("Smarts by")).to_have_value("1")
+    expect(ada.locator(".section.temporary").locator(".problem")).to_be_visible()
     expect(change).to_have_value("lots")
 
     change.fill("−2")
     change.press("Enter")
     expect(change).to_have_value("-2")
     expect(ada.locator(".problem")).to_have_count(0)
-    assert sheet_of(gm, hero)["temporary"] == {"vigor": -2}
+    assert sheet_of(gm, hero)["temporary"] == {"smarts": 1, "vigor": -2}
+
+    wealth = sheet_of(gm, hero)["wealth"]
+    ada.get_by_label("Wealth").fill("+50")
+    ada.keyboard.press("Enter")
+    expect(ada.get_by_label("Wealth")).to_have_attribute("data-was", str(wealth + 50))
 
 
 def test_an_open_menu_and_an_open_tray_outlast_other_peoples_actions(people, gm):
@@ -167,6 +172,17 @@ def test_after_being_offline_a_page_has_the_same_state_and_each_message_once(peo
     caught_up = [ada.locator(part).inner_text() for part in ("#log", "#fight", "#roster", "#sheet")]
     ada.reload()
     assert [live(ada).locator(part).inner_text() for part in ("#log", "#fight", "#roster", "#sheet")] == caught_up
+
+
+def test_a_phone_keeps_the_roll_that_stands_in_view_with_what_came_of_it(server, people, gm):
+    ada, _ = sit_down(people, gm)
+    server.will_roll(19, 2)
+    press(ada, "Roll Vigor")
+    confirm_tray(ada)
+    ada.locator("#prompts").get_by_role("button", name="Luck").click()
+    expect(ada.locator("#log")).to_contain_text("The first roll stands")
+    expect(ada.locator("#latest .die")).to_have_text("19")
+    expect(ada.locator("#latest strong")).to_have_text("Success")
 
 
 def test_a_double_tap_rolls_once_and_a_later_tap_rolls_again(people, gm):

@@ -93,8 +93,11 @@ class Throw(Model):
         character, first = table.change(table.character(who)), self.value
         character.sheet.luck -= 1
         self.rerolled_by.append(who)
-        self.roll(table, character, " spends Luck")
+        second = self.cast(table)
         self.value = (max if who == self.character else min)(first, self.value)
+        for die in second.dice:
+            die.kept &= self.value != first
+        table.say(character, " spends Luck", roll=second, tone="quiet")
         table.say(f"The {'first' if self.value == first else 'new'} roll stands: {self.total}.", tone="mixed")
         then()
 

@@ -180,6 +180,8 @@ class Hide(CharacterAction):
         if character.kind != "npc":
             raise Refusal("Only an NPC can be hidden or revealed.")
         table.change(character).hidden = self.hidden
+        if character.hidden and not self.hidden:
+            table.say(f"{character.name} appears.")
 
 
 class Delete(CharacterAction):

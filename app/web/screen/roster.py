@@ -80,9 +80,8 @@ def roster(memory: Memory, state: State, gm: bool) -> Part:
     seen = cards(memory, state, gm)
 
     def grouped() -> dict[str, list[str]]:
-        open_first = sorted(seen.standings, key=lambda key: seen.standings[key].hidden)
         groups = ("party", "npc", "spare", "preset") if gm else ("party", "npc")
-        return {group: [key for key in open_first if seen.standings[key].group == group] for group in groups}
+        return {group: [key for key, one in seen.standings.items() if one.group == group] for group in groups}
 
     def build() -> Part:
         lists = [
