@@ -8,7 +8,8 @@ let call = calling();
 let turn = byId("whose-turn")?.textContent;
 
 // Browsers allow sound only after a tap or a key.
-for (const type of ["pointerup", "keydown"]) addEventListener(type, () => (audio ??= new AudioContext()), { once: true });
+for (const type of ["pointerup", "keydown"])
+  addEventListener(type, () => (audio ??= new AudioContext()), { once: true });
 
 function play(pitches, gap, length) {
   if (!audio || !prefers("sound")) return;

@@ -45,7 +45,8 @@ on("keydown", "#chat textarea", (_, event) => {
   if (event.shiftKey || event.isComposing) return;
   if (event.key === "Enter") submit(box.value);
   // History never replaces a draft.
-  else if (step && back + step >= 0 && back + step <= typed.length && box.value === (typed[back - 1] ?? "")) write(typed[(back += step) - 1] ?? "");
+  else if (step && back + step >= 0 && back + step <= typed.length && box.value === (typed[back - 1] ?? ""))
+    write(typed[(back += step) - 1] ?? "");
   else return;
   event.preventDefault();
 });

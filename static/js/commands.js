@@ -38,7 +38,9 @@ const commandOf = (element) => JSON.parse(element.dataset.command);
 
 on("click", "button[data-command]", (button) => sendFrom(button, commandOf(button)));
 
-on("change", "select[data-command]", (select) => sendFrom(select, { ...commandOf(select), [select.name]: select.value }));
+on("change", "select[data-command]", (select) =>
+  sendFrom(select, { ...commandOf(select), [select.name]: select.value }),
+);
 
 on("submit", "form[data-command]", (form, event) => {
   event.preventDefault();

@@ -9,7 +9,10 @@ const COMMENT = /\s*#|(?<![-+*/\s])\s+(?=[^-+*/\d\s])|\s*$/;
 let slash = "/r";
 let timer;
 
-const styles = Object.assign(document.createElement("link"), { rel: "stylesheet", href: new URL("../css/dice-tray.css", import.meta.url) });
+const styles = Object.assign(document.createElement("link"), {
+  rel: "stylesheet",
+  href: new URL("../css/dice-tray.css", import.meta.url),
+});
 document.head.append(styles);
 const styled = new Promise((resolve) => (styles.onload = styles.onerror = resolve));
 
@@ -21,7 +24,9 @@ export async function toggle(button) {
 
 async function showReading() {
   const text = box.value;
-  const response = await fetch(url("reading"), { method: "POST", body: new URLSearchParams({ text }) }).catch(() => null);
+  const response = await fetch(url("reading"), { method: "POST", body: new URLSearchParams({ text }) }).catch(
+    () => null,
+  );
   const html = response?.ok ? await response.text() : "";
   await styled;
   if (text === box.value && !box.hasAttribute("aria-invalid")) byId("reading").innerHTML = html;
@@ -29,7 +34,8 @@ async function showReading() {
 
 function showSlash(command) {
   slash = command;
-  for (const chip of document.querySelectorAll("[data-slash]")) chip.setAttribute("aria-pressed", chip.dataset.slash === slash);
+  for (const chip of document.querySelectorAll("[data-slash]"))
+    chip.setAttribute("aria-pressed", chip.dataset.slash === slash);
 }
 
 hear("typed", () => {

@@ -87,4 +87,6 @@ on("click", "[data-add]", async (button) => {
   added.querySelector("input:not([type=checkbox])")?.select();
 });
 
-on("click", "[data-remove]", (button) => sendFrom(button, commandFor(button, "remove_item", { field: button.dataset.remove })));
+on("click", "[data-remove]", (button) =>
+  sendFrom(button, commandFor(button, "remove_item", { field: button.dataset.remove })),
+);

@@ -2,7 +2,11 @@
 import { byId, hear, page } from "./page.js";
 
 const STORE = `handouts-${page.seat}${page.as ? "-as" : ""}`;
-const popup = Object.assign(document.createElement("section"), { id: "handout", popover: "manual", ariaLabel: "Handout from the GM" });
+const popup = Object.assign(document.createElement("section"), {
+  id: "handout",
+  popover: "manual",
+  ariaLabel: "Handout from the GM",
+});
 popup.innerHTML = `
   <header class="row">
     <p class="grow"><span class="eyebrow">From the GM</span> <strong dir="auto"></strong></p>
@@ -23,7 +27,9 @@ function unseen() {
   const seen = (localStorage.getItem(STORE) ?? "").split(" ");
   const kept = handouts().filter((note) => seen.includes(mark(note)));
   if (kept.length < seen.filter(Boolean).length) remember(kept);
-  return handouts().filter((note) => !kept.includes(note)).sort((a, b) => b.dataset.showing - a.dataset.showing);
+  return handouts()
+    .filter((note) => !kept.includes(note))
+    .sort((a, b) => b.dataset.showing - a.dataset.showing);
 }
 
 function draw(notes) {
@@ -34,7 +40,8 @@ function draw(notes) {
   inside("strong").textContent = notes.length === 1 ? titleOf(notes[0]) : `${notes.length} handouts`;
   const pages = notes.map((note) => {
     const text = note.querySelector(".prose").cloneNode(true);
-    if (notes.length > 1) text.prepend(Object.assign(document.createElement("h2"), { textContent: titleOf(note), dir: "auto" }));
+    if (notes.length > 1)
+      text.prepend(Object.assign(document.createElement("h2"), { textContent: titleOf(note), dir: "auto" }));
     return text;
   });
   inside(".pages").replaceChildren(...pages);
@@ -46,7 +53,10 @@ function update() {
   if (!notes.length) return isOpen() && popup.hidePopover();
   // Nothing outside an open dialog can be tapped, so this waits for it to close.
   if (isOpen() || document.querySelector("dialog:modal")) return;
-  popup.classList.toggle("brief", document.activeElement.matches("textarea, input, select") || !!document.querySelector(".menu:popover-open"));
+  popup.classList.toggle(
+    "brief",
+    document.activeElement.matches("textarea, input, select") || !!document.querySelector(".menu:popover-open"),
+  );
   popup.showPopover();
   announcement.textContent = `Handout: ${inside("strong").textContent}`;
   byId("announcer").append(announcement);
@@ -65,7 +75,10 @@ inside(".read").onclick = () => {
 
 function start() {
   document.querySelector("main").prepend(popup);
-  document.addEventListener("keydown", (event) => event.key === "Escape" && isOpen() && !document.querySelector("dialog:modal") && close());
+  document.addEventListener(
+    "keydown",
+    (event) => event.key === "Escape" && isOpen() && !document.querySelector("dialog:modal") && close(),
+  );
   document.addEventListener("close", update, true);
   addEventListener("storage", (event) => event.key === STORE && update());
   hear("updated", update);

@@ -6,7 +6,9 @@ const words = (line) => line?.querySelector("p")?.textContent ?? "";
 
 // Among several people's dice, such as a contest's, one's own matter most.
 function rollToShow(lines) {
-  const rolled = lines.filter((line) => line.querySelector(".roll") && !line.matches(":has(.dropped):not(:has(.die:not(.dropped)))"));
+  const rolled = lines.filter(
+    (line) => line.querySelector(".roll") && !line.matches(":has(.dropped):not(:has(.die:not(.dropped)))"),
+  );
   const me = document.querySelector('.sheet [data-field="name"]')?.defaultValue;
   const line = rolled.findLast((one) => me && words(one).startsWith(me)) ?? rolled.at(-1);
   if (!line) return [];
@@ -16,12 +18,15 @@ function rollToShow(lines) {
 }
 
 export function showLatest() {
-  const newest = [...byId("log").children].findLast((entry) => entry.matches(":has(.roll), .kind-action:has(.line + .line)"));
+  const newest = [...byId("log").children].findLast((entry) =>
+    entry.matches(":has(.roll), .kind-action:has(.line + .line)"),
+  );
   if (!newest) return byId("latest").replaceChildren();
   const standing = newest.querySelectorAll(".line:not(.undone)");
   const lines = [...(standing.length ? standing : newest.querySelectorAll(".line"))];
   const said = lines.slice(1).filter((line) => !line.querySelector(".roll"));
-  const since = said.findLast((line) => line.matches(".good, .bad, .mixed")) ?? said.find((line) => line === lines.at(-1));
+  const since =
+    said.findLast((line) => line.matches(".good, .bad, .mixed")) ?? said.find((line) => line === lines.at(-1));
   const about = element("span", "grow", "");
   about.append(element("small", "", words(lines[0]) || newest.querySelector("bdi")?.textContent));
   about.append(element("strong", since?.className ?? "", words(since)));

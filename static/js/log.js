@@ -21,7 +21,9 @@ export function showTimes(within) {
 function insert(entry) {
   const log = byId("log");
   const old = byId(entry.id);
-  const fresh = [...entry.querySelectorAll(".line")].slice(old && at(old) === at(entry) ? old.querySelectorAll(".line").length : 0);
+  const fresh = [...entry.querySelectorAll(".line")].slice(
+    old && at(old) === at(entry) ? old.querySelectorAll(".line").length : 0,
+  );
   fresh.forEach((line) => line.classList.add("fresh"));
   showTimes(entry);
   if (old && at(old) === at(entry)) {
@@ -44,7 +46,10 @@ function trim() {
   const oldest = at(entries[entries.length - MOST_KEPT / 2]);
   entries.forEach((entry) => at(entry) < oldest && entry.remove());
   byId("log").querySelector(".earlier")?.remove();
-  byId("log").insertAdjacentHTML("afterbegin", `<li class="earlier"><button class="plain" data-before="${oldest}-0">Show earlier</button></li>`);
+  byId("log").insertAdjacentHTML(
+    "afterbegin",
+    `<li class="earlier"><button class="plain" data-before="${oldest}-0">Show earlier</button></li>`,
+  );
 }
 
 // Scrolling is in whole pixels. What is left over is made up next time, or the view would creep.
@@ -93,7 +98,8 @@ on("click", "#news", () => (scroller.scrollTop = 0));
 scroller.addEventListener("scroll", () => {
   if (following()) byId("news").hidden = true;
   const button = scroller.querySelector("[data-before]");
-  if (button && !following() && button.getBoundingClientRect().bottom > scroller.getBoundingClientRect().top - 200) loadEarlier(button);
+  if (button && !following() && button.getBoundingClientRect().bottom > scroller.getBoundingClientRect().top - 200)
+    loadEarlier(button);
 });
 document.addEventListener("htmx:after:swap", () => showTimes(byId("panel-body")));
 showTimes(document);

@@ -72,7 +72,9 @@ hear("done", ({ command, ack }) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  const typing = document.querySelector("dialog[open]") || (event.target.matches("input, textarea, select") && event.target.checkVisibility());
+  const typing =
+    document.querySelector("dialog[open]") ||
+    (event.target.matches("input, textarea, select") && event.target.checkVisibility());
   if (typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat || !prefers("shortcuts")) return;
   const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (!control) return;
@@ -90,5 +92,8 @@ for (const button of document.querySelectorAll("[data-preference]")) {
 }
 
 // Beside the fight, a GM's notes are a better start than the place where a sheet would be.
-const notesFirst = document.querySelector(".desk-tabs")?.checkVisibility() && !document.querySelector(".sheet") && document.querySelector(".note");
+const notesFirst =
+  document.querySelector(".desk-tabs")?.checkVisibility() &&
+  !document.querySelector(".sheet") &&
+  document.querySelector(".note");
 showTab(notesFirst ? "notes" : document.body.dataset.uiTab);

@@ -13,7 +13,8 @@ export function toast(words) {
 }
 
 function place(control, problem) {
-  const near = control.closest("#tray-go, .rows > li, .fields, .row, .chips, .boxes, .offer, .field, .combatant") ?? control;
+  const near =
+    control.closest("#tray-go, .rows > li, .fields, .row, .chips, .boxes, .offer, .field, .combatant") ?? control;
   if (near.matches("li")) near.append(problem);
   else if (near.matches("#tray-go")) near.before(problem);
   else near.after(problem);
@@ -29,10 +30,16 @@ export function clearProblem(control) {
 export function showProblem(control, words, choices = {}) {
   clearProblem(control);
   if (!control.isConnected || !control.checkVisibility()) return toast(words);
-  const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: words });
+  const problem = Object.assign(document.createElement("p"), {
+    className: "problem",
+    role: "alert",
+    textContent: words,
+  });
   if (Object.keys(choices).length) problem.append(document.createElement("br"));
   for (const [label, choose] of Object.entries(choices)) {
-    problem.append(Object.assign(document.createElement("button"), { type: "button", textContent: label, onclick: choose }));
+    problem.append(
+      Object.assign(document.createElement("button"), { type: "button", textContent: label, onclick: choose }),
+    );
   }
   shown.set(control, problem);
   place(control, problem);

@@ -8,7 +8,10 @@ const STORE = `unsent-${page.seat}`;
 
 const unsent = new Map(JSON.parse(sessionStorage.getItem(STORE) ?? "[]"));
 const waiting = new Map();
-let socket, retry, lastHeard, sheetOnServer = page.sheet;
+let socket,
+  retry,
+  lastHeard,
+  sheetOnServer = page.sheet;
 let failures = 0;
 let trouble = "";
 
@@ -20,7 +23,11 @@ const transmit = (message) => isOpen() && socket.send(JSON.stringify(message));
 function showState() {
   sessionStorage.setItem(STORE, JSON.stringify([...unsent]));
   const held = unsent.size ? `, ${unsent.size} to send` : "";
-  const [state, words] = !isOpen() ? ["offline", `Reconnecting${held}`] : trouble ? ["offline", trouble] : ["live", "Live"];
+  const [state, words] = !isOpen()
+    ? ["offline", `Reconnecting${held}`]
+    : trouble
+      ? ["offline", trouble]
+      : ["live", "Live"];
   if (byId("connection").textContent !== words) byId("connection").textContent = words;
   byId("connection").dataset.state = state;
 }

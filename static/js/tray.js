@@ -25,7 +25,11 @@ function command(form, keepBlanks) {
 // Resolves with nothing if a later request has overtaken this one.
 async function fetchForm(sent) {
   const mine = ++latest;
-  const request = { method: "POST", headers: { "HX-Request": "true" }, body: new URLSearchParams({ command: JSON.stringify(sent) }) };
+  const request = {
+    method: "POST",
+    headers: { "HX-Request": "true" },
+    body: new URLSearchParams({ command: JSON.stringify(sent) }),
+  };
   const response = await fetch(url("tray"), request).catch(() => null);
   const html = await response?.text();
   if (mine !== latest) return;

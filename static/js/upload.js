@@ -20,7 +20,8 @@ export function upload(address, file, control) {
   const form = new FormData();
   form.append("file", file);
   clearProblem(control);
-  request.upload.onprogress = ({ loaded, total }) => (loaded < total ? (bar.value = loaded / total) : bar.removeAttribute("value"));
+  request.upload.onprogress = ({ loaded, total }) =>
+    loaded < total ? (bar.value = loaded / total) : bar.removeAttribute("value");
   request.open("POST", address);
   request.send(form);
   return new Promise((resolve) => {

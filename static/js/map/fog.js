@@ -8,13 +8,17 @@ let wanted;
 
 export function isRevealed([x, y]) {
   const { cell } = seen.map;
-  return fog.ready && (!fog.alpha || fog.alpha[(Math.floor(y / cell) * fog.picture.width + Math.floor(x / cell)) * 4 + 3] === 0);
+  return (
+    fog.ready &&
+    (!fog.alpha || fog.alpha[(Math.floor(y / cell) * fog.picture.width + Math.floor(x / cell)) * 4 + 3] === 0)
+  );
 }
 
 function eachRevealed([left, top, right, bottom], visit) {
   const { alpha, picture } = fog;
   for (let y = top; y < Math.min(bottom, picture.height); y++) {
-    for (let x = left; x < Math.min(right, picture.width); x++) if (!alpha[(y * picture.width + x) * 4 + 3]) visit(x, y);
+    for (let x = left; x < Math.min(right, picture.width); x++)
+      if (!alpha[(y * picture.width + x) * 4 + 3]) visit(x, y);
   }
 }
 
@@ -43,7 +47,10 @@ export function revealedBox() {
 
 async function decode(png, { width, height, cell }) {
   if (png === null) return {};
-  const picture = Object.assign(document.createElement("canvas"), { width: Math.ceil(width / cell), height: Math.ceil(height / cell) });
+  const picture = Object.assign(document.createElement("canvas"), {
+    width: Math.ceil(width / cell),
+    height: Math.ceil(height / cell),
+  });
   const pen = picture.getContext("2d");
   if (png) pen.drawImage(await createImageBitmap(new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt())])), 0, 0);
   else pen.fillRect(0, 0, picture.width, picture.height);

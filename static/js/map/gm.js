@@ -47,7 +47,11 @@ tools.select = {
   ...spanning({
     paint: (from, to) => box(from, to, BLUE),
     done(from, to) {
-      choose(seen.tokens.filter((token) => token.place.every((at, axis) => between(at, from[axis], to[axis]))).map(({ id }) => id));
+      choose(
+        seen.tokens
+          .filter((token) => token.place.every((at, axis) => between(at, from[axis], to[axis])))
+          .map(({ id }) => id),
+      );
       use("move");
     },
   }),
@@ -56,7 +60,9 @@ tools.select = {
   bar: () => chosen.length && { words: `${chosen.length} chosen`, label: "Done", go: () => use("move") },
 };
 
-on("click", "[data-edit-tokens]", (button) => command("token.edit", { ...JSON.parse(button.dataset.editTokens), characters: chosen }));
+on("click", "[data-edit-tokens]", (button) =>
+  command("token.edit", { ...JSON.parse(button.dataset.editTokens), characters: chosen }),
+);
 on("click", "#map-token-remove", () => command("token.remove", { characters: chosen }));
 on("click", "#map-token-sheet", () => (openSheet(chosen[0]), showTab("sheet")));
 
@@ -92,11 +98,13 @@ function plotting({ adjust = rounded, least, colour, done, ...rest }) {
 const revealing = () => byId("map-fog-paint").value === "reveal";
 const fogColour = () => (revealing() ? GREEN : RED);
 const brush = () => Math.max(1, px(Number(byId("map-brush").value)));
-const paintFog = (shape, points) => command("fog.paint", { shape, points: points.map(rounded), reveal: revealing(), radius: brush() });
+const paintFog = (shape, points) =>
+  command("fog.paint", { shape, points: points.map(rounded), reveal: revealing(), radius: brush() });
 
 // To the nearest end of a wall or corner of the grid, if one is close.
 function magnet(at, ends = wallEnds()) {
-  const nearest = (points) => points.find((point) => apart(point, at) < px(4)) ?? points.find((point) => apart(point, at) < px(10));
+  const nearest = (points) =>
+    points.find((point) => apart(point, at) < px(4)) ?? points.find((point) => apart(point, at) < px(10));
   return nearest(ends) ?? nearest(seen.map.grid === "square" ? [snap(at, 2)] : []) ?? rounded(at);
 }
 
@@ -132,7 +140,8 @@ tools.brush = tracing({
 
 on("click", "[data-fog-all]", (button) => {
   const reveal = button.dataset.fogAll === "reveal";
-  if (!reveal || !seen.map.shown || confirm("Reveal the whole map to the players?")) command("fog.paint", { shape: "everything", reveal });
+  if (!reveal || !seen.map.shown || confirm("Reveal the whole map to the players?"))
+    command("fog.paint", { shape: "everything", reveal });
 });
 
 // Walls.
@@ -175,7 +184,10 @@ tools.demolish = rubbing({
   hint: "Tap or rub out walls and doors.",
   under: (at) => [...seen.walls, ...seen.doors].filter(({ line }) => fromLine(at, line) < px(8)),
   done: (walls) => command("wall.remove", { walls }),
-  paint: () => outlined(RED, 4, () => [...seen.walls, ...seen.doors].forEach(({ id, line }) => tools.demolish.erasing.has(id) && traceLine(line))),
+  paint: () =>
+    outlined(RED, 4, () =>
+      [...seen.walls, ...seen.doors].forEach(({ id, line }) => tools.demolish.erasing.has(id) && traceLine(line)),
+    ),
 });
 
 // The grid.
@@ -194,4 +206,8 @@ tools.align = spanning({
   done: (from, to) => onMap(from) && command("map.edit", gridThrough(from, to)),
 });
 
-on("change", "#map-columns", ({ valueAsNumber: columns }) => columns && command("map.edit", { step: seen.map.width / columns, origin: [0, 0] }));
+on(
+  "change",
+  "#map-columns",
+  ({ valueAsNumber: columns }) => columns && command("map.edit", { step: seen.map.width / columns, origin: [0, 0] }),
+);

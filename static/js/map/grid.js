@@ -2,14 +2,26 @@
 import { seen } from "./state.js";
 
 const ROW = Math.sqrt(3) / 2;
-export const AROUND = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+export const AROUND = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+  [1, 1],
+  [-1, 1],
+  [-1, -1],
+  [1, -1],
+];
 
 export const middleOf = ([x1, y1, x2, y2]) => [(x1 + x2) / 2, (y1 + y2) / 2];
 export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const plus = (a, b, times = 1) => [a[0] + b[0] * times, a[1] + b[1] * times];
 export const rounded = (place) => place.map((at) => Math.round(at * 100) / 100);
 export const onMap = ([x, y]) => x >= 0 && y >= 0 && x < seen.map.width && y < seen.map.height;
-export const keptOnMap = ([x, y]) => [Math.max(0, Math.min(x, seen.map.width - 1)), Math.max(0, Math.min(y, seen.map.height - 1))];
+export const keptOnMap = ([x, y]) => [
+  Math.max(0, Math.min(x, seen.map.width - 1)),
+  Math.max(0, Math.min(y, seen.map.height - 1)),
+];
 export const legsOf = (way) => way.slice(1).map((place, n) => [way[n], place]);
 
 // Hexes in columns are hexes in rows with x and y swapped.
@@ -24,12 +36,23 @@ export function snap(place, size = 1, map = seen.map) {
   const inRow = (row) => [Math.round(x - row / 2) + row / 2, row * ROW];
   const [above, below] = [inRow(Math.floor(y / ROW)), inRow(Math.ceil(y / ROW))];
   const hex = apart(above, [x, y]) < apart(below, [x, y]) ? above : below;
-  return rounded(plus(origin, grid === "square" ? [x, y].map((at) => Math.round(at - half) + half) : turned(hex, map), step));
+  return rounded(
+    plus(origin, grid === "square" ? [x, y].map((at) => Math.round(at - half) + half) : turned(hex, map), step),
+  );
 }
 
 export function neighbours(place, size) {
-  const hex = [[1, 0], [0.5, ROW], [-0.5, ROW], [-1, 0], [-0.5, -ROW], [0.5, -ROW]];
-  return (seen.map.grid.startsWith("hex") ? hex : AROUND).map((way) => snap(plus(place, turned(way), seen.map.step), size));
+  const hex = [
+    [1, 0],
+    [0.5, ROW],
+    [-0.5, ROW],
+    [-1, 0],
+    [-0.5, -ROW],
+    [0.5, -ROW],
+  ];
+  return (seen.map.grid.startsWith("hex") ? hex : AROUND).map((way) =>
+    snap(plus(place, turned(way), seen.map.step), size),
+  );
 }
 
 export function steps(a, b) {

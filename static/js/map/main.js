@@ -6,8 +6,14 @@ import "./paint.js";
 import { followState, gm } from "./state.js";
 import { use } from "./toolbar.js";
 
-const styles = Object.assign(document.createElement("link"), { rel: "stylesheet", href: new URL("../../css/map.css", import.meta.url) });
-await Promise.all([new Promise((resolve) => (document.head.appendChild(styles).onload = resolve)), gm && import("./gm.js")]);
+const styles = Object.assign(document.createElement("link"), {
+  rel: "stylesheet",
+  href: new URL("../../css/map.css", import.meta.url),
+});
+await Promise.all([
+  new Promise((resolve) => (document.head.appendChild(styles).onload = resolve)),
+  gm && import("./gm.js"),
+]);
 
 hear("map switched", () => use("move"));
 byId("map-stage").hidden = false;

@@ -16,7 +16,8 @@ export function rubbing({ under, done, ...rest }) {
   let last;
   function move(place) {
     const count = Math.ceil(apart(last, place) / px(8)) || 1;
-    for (let n = 1; n <= count; n++) under(plus(last, plus(place, last, -1), n / count)).forEach(({ id }) => erasing.add(id));
+    for (let n = 1; n <= count; n++)
+      under(plus(last, plus(place, last, -1), n / count)).forEach(({ id }) => erasing.add(id));
     last = place;
   }
   async function end() {
@@ -59,7 +60,9 @@ tools.label = {
 
 function touches(at, { text, place, lines }) {
   const half = px(text.length * 4);
-  return (text ? [[place[0] - half, place[1], place[0] + half, place[1]]] : lines).some((line) => fromLine(at, line) < px(14));
+  return (text ? [[place[0] - half, place[1], place[0] + half, place[1]]] : lines).some(
+    (line) => fromLine(at, line) < px(14),
+  );
 }
 
 tools.erase = rubbing({

@@ -40,7 +40,9 @@ function paintGround(density) {
 // A picture has its own walls, so the lines are drawn over it only while they are being edited.
 function paintWalls(visible) {
   if (tool.showsWalls || !seen.map.has_picture) {
-    outlined(tool.showsWalls ? BLUE : "#4a3b31", 2.5, () => seen.walls.forEach(({ line }) => visible(line) && traceLine(line)));
+    outlined(tool.showsWalls ? BLUE : "#4a3b31", 2.5, () =>
+      seen.walls.forEach(({ line }) => visible(line) && traceLine(line)),
+    );
   }
   for (const { line, open, locked } of seen.doors.filter((door) => visible(door.line))) {
     const [colour, middle] = [locked ? RED : open ? GREEN : GOLD, middleOf(line)];
@@ -84,7 +86,8 @@ function paint() {
   settleCamera();
   const [left, top, right, bottom] = inView();
   const scale = camera.zoom * density;
-  const visible = ([x1, y1, x2, y2]) => !(Math.max(x1, x2) < left || Math.min(x1, x2) > right || Math.max(y1, y2) < top || Math.min(y1, y2) > bottom);
+  const visible = ([x1, y1, x2, y2]) =>
+    !(Math.max(x1, x2) < left || Math.min(x1, x2) > right || Math.max(y1, y2) < top || Math.min(y1, y2) > bottom);
   pen.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
   paintGround(density);
   paintWalls(visible);

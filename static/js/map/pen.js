@@ -25,16 +25,22 @@ export function outlined(colour, width, trace, dashes = []) {
   pen.beginPath();
   trace();
   pen.setLineDash(dashes.map(px));
-  for (const [strokeStyle, lineWidth] of [[DARK, px(width + 2)], [colour, px(width)]]) {
+  for (const [strokeStyle, lineWidth] of [
+    [DARK, px(width + 2)],
+    [colour, px(width)],
+  ]) {
     Object.assign(pen, { strokeStyle, lineWidth }).stroke();
   }
   pen.setLineDash([]);
 }
 
 export const traceLine = ([x1, y1, x2, y2]) => (pen.moveTo(x1, y1), pen.lineTo(x2, y2));
-export const way = (places, colour, width = 3, dashes) => outlined(colour, width, () => places.forEach((at) => pen.lineTo(...at)), dashes);
-export const ring = (place, radius, colour, width = 2, dashes) => outlined(colour, width, () => pen.arc(...place, radius, 0, 7), dashes);
-export const box = ([x1, y1], [x2, y2], colour) => outlined(colour, 2, () => pen.rect(x1, y1, x2 - x1, y2 - y1), [6, 6]);
+export const way = (places, colour, width = 3, dashes) =>
+  outlined(colour, width, () => places.forEach((at) => pen.lineTo(...at)), dashes);
+export const ring = (place, radius, colour, width = 2, dashes) =>
+  outlined(colour, width, () => pen.arc(...place, radius, 0, 7), dashes);
+export const box = ([x1, y1], [x2, y2], colour) =>
+  outlined(colour, 2, () => pen.rect(x1, y1, x2 - x1, y2 - y1), [6, 6]);
 
 // Text is slow to draw, so each plaque is drawn once.
 const plaques = new Map();

@@ -68,7 +68,8 @@ export function paintPicture(pen, density) {
         const bitmap = bitmapOf(up, column >> (up - level), row >> (up - level), up === level);
         if (bitmap === undefined) continue;
         const part = [x % (TILE << up), y % (TILE << up), w, h].map((at) => at / 2 ** up);
-        if (bitmap) pen.drawImage(bitmap, ...part, across(x), down(y), across(x + w) - across(x), down(y + h) - down(y));
+        if (bitmap)
+          pen.drawImage(bitmap, ...part, across(x), down(y), across(x + w) - across(x), down(y + h) - down(y));
         break;
       }
     }

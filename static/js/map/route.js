@@ -33,7 +33,11 @@ export function route(from, to, size) {
   const { step } = seen.map;
   // A doorway need not line up with the squares, and a crooked passage may be narrower than they are.
   const doorways = seen.doors.filter((door) => door.open).map((door) => rounded(middleOf(door.line)));
-  const bySquares = (at) => [...neighbours(at, size), snap(at, size), ...doorways.filter((middle) => apart(middle, at) < 1.5 * step)];
+  const bySquares = (at) => [
+    ...neighbours(at, size),
+    snap(at, size),
+    ...doorways.filter((middle) => apart(middle, at) < 1.5 * step),
+  ];
   const byThirds = (at) => AROUND.map((way) => rounded(plus(at, way, step / 3)));
   return search(from, to, walls, bySquares) ?? (gm ? undefined : search(from, to, walls, byThirds));
 }
@@ -43,12 +47,16 @@ function search(from, to, walls, onward) {
   const key = ([x, y]) => Math.round(((x - from[0]) / step) * 6) * 16384 + Math.round(((y - from[1]) / step) * 6);
   const [open, done] = [[{ place: from, cost: 0, hope: 0 }], new Set()];
   while (open.length && done.size < MOST_TRIED) {
-    const [node] = open.splice(open.reduce((best, { hope }, n) => (hope < open[best].hope ? n : best), 0), 1);
+    const [node] = open.splice(
+      open.reduce((best, { hope }, n) => (hope < open[best].hope ? n : best), 0),
+      1,
+    );
     const { place } = node;
     if (done.has(key(place))) continue;
     done.add(key(place));
     const near = walls.filter((line) => isNear(place, line, 2.2 * step));
-    if (apart(place, to) < 1.5 * step && isClear(place, to, near)) return straightened({ place: to, before: node }, walls);
+    if (apart(place, to) < 1.5 * step && isClear(place, to, near))
+      return straightened({ place: to, before: node }, walls);
     for (const next of onward(place)) {
       if (done.has(key(next)) || !isClear(place, next, near)) continue;
       // Of two ways with as many steps, the one with fewer diagonals looks like the natural one.
@@ -59,7 +67,10 @@ function search(from, to, walls, onward) {
 }
 
 const isNear = ([x, y], [x1, y1, x2, y2], reach) =>
-  Math.min(x1, x2) < x + reach && Math.max(x1, x2) > x - reach && Math.min(y1, y2) < y + reach && Math.max(y1, y2) > y - reach;
+  Math.min(x1, x2) < x + reach &&
+  Math.max(x1, x2) > x - reach &&
+  Math.min(y1, y2) < y + reach &&
+  Math.max(y1, y2) > y - reach;
 
 function straightened(last, walls) {
   const way = [last.place];

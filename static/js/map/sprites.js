@@ -10,7 +10,8 @@ const portraits = new Map();
 export const radiusOf = (token) => Math.max(token.size * seen.map.step * 0.46, px(5));
 
 function portraitOf({ portrait }) {
-  if (portrait && !portraits.has(portrait)) portraits.set(portrait, Object.assign(new Image(), { src: portrait, onload: redraw }));
+  if (portrait && !portraits.has(portrait))
+    portraits.set(portrait, Object.assign(new Image(), { src: portrait, onload: redraw }));
   return portraits.get(portrait)?.naturalWidth ? portraits.get(portrait) : null;
 }
 
@@ -28,13 +29,19 @@ function drawSprite(token, portrait) {
   disc(token.colour === null ? "#4a3b31" : seatColour(token.colour), 53);
   own.save();
   own.clip();
-  Object.assign(own, { fillStyle: token.colour === null ? LIGHT : DARK, font: `800 56px ${FONT}`, textAlign: "center" });
+  Object.assign(own, {
+    fillStyle: token.colour === null ? LIGHT : DARK,
+    font: `800 56px ${FONT}`,
+    textAlign: "center",
+  });
   if (portrait) own.drawImage(portrait, -53, -53, 106, 106);
   else own.fillText([...token.name][0].toUpperCase() + (token.name.match(/ (\d{1,2})$/)?.[1] ?? ""), 0, 19, 90);
   own.restore();
   if (token.out) {
     disc(`${DARK}99`, 61);
-    Object.assign(own, { strokeStyle: RED, lineWidth: 10, lineCap: "round" }).stroke(new Path2D("M-32-32 32 32M32-32-32 32"));
+    Object.assign(own, { strokeStyle: RED, lineWidth: 10, lineCap: "round" }).stroke(
+      new Path2D("M-32-32 32 32M32-32-32 32"),
+    );
   } else if (token.vigour !== null && token.vigour < 1) {
     Object.assign(own, { fillStyle: DARK }).fillRect(-46, -62, 92, 20);
     Object.assign(own, { fillStyle: token.vigour < 0.5 ? RED : GREEN }).fillRect(-42, -58, 84 * token.vigour, 12);

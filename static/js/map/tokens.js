@@ -2,7 +2,19 @@
 import { byId, hear, on } from "../page.js";
 import { openTray } from "../tray.js";
 import { bringIntoView, canvas, px } from "./camera.js";
-import { apart, distanceWords, fromLine, keptOnMap, legsOf, neighbours, onMap, plus, rounded, snap, steps } from "./grid.js";
+import {
+  apart,
+  distanceWords,
+  fromLine,
+  keptOnMap,
+  legsOf,
+  neighbours,
+  onMap,
+  plus,
+  rounded,
+  snap,
+  steps,
+} from "./grid.js";
 import { BLUE, LIGHT, RED, plaque, ring, way } from "./pen.js";
 import { route } from "./route.js";
 import { paintName, paintToken, radiusOf } from "./sprites.js";
@@ -26,7 +38,8 @@ export function choose(ids) {
   [chosen, target, plan] = [ids, null, null];
 }
 
-export const toggle = ({ id }) => choose(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]);
+export const toggle = ({ id }) =>
+  choose(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]);
 
 // A GM's tap both chooses a token and offers it as a target: for whoever is acting, or else whoever was chosen before.
 function pick(token) {
@@ -53,7 +66,10 @@ function planWords() {
   const far = legsOf([lead.place, ...corners]).reduce((sum, leg) => sum + steps(...leg), 0);
   if (lead.steps_left === null) return { words: distanceWords(far) };
   const warn = far > lead.steps_left + 0.01;
-  return { words: `${distanceWords(far)} of ${distanceWords(Math.max(0, lead.steps_left))} left${warn ? ", too far" : ""}`, warn };
+  return {
+    words: `${distanceWords(far)} of ${distanceWords(Math.max(0, lead.steps_left))} left${warn ? ", too far" : ""}`,
+    warn,
+  };
 }
 
 function ways() {
@@ -108,7 +124,10 @@ function drag(from) {
   if (!lead || !controls(lead)) return;
   if (!chosen.includes(lead.id)) choose([lead.id]);
   const grip = plus(lead.place, from, -1);
-  return { move: (place, event) => chosen.includes(lead.id) && aim(tokenOf(lead.id), plus(place, grip), event.altKey), end: drop };
+  return {
+    move: (place, event) => chosen.includes(lead.id) && aim(tokenOf(lead.id), plus(place, grip), event.altKey),
+    end: drop,
+  };
 }
 
 function bar() {
@@ -146,7 +165,9 @@ export function paintTokens(visible) {
 }
 
 tools.move = {
-  hint: plays ? "Drag a token, or tap it and then where it goes. Tap a door to open it." : "Tap a token to see how it is.",
+  hint: plays
+    ? "Drag a token, or tap it and then where it goes. Tap a door to open it."
+    : "Tap a token to see how it is.",
   tap,
   drag,
   bar,
@@ -173,8 +194,11 @@ hear("map changed", () => {
   const next = seen.tokens.find((token) => token.acting && controls(token));
   if (next && next.id !== acting && !plan) bringIntoView(next.place);
   acting = next?.id;
-  const names = seen.tokens.map(({ id, name }) => [name, id]).sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
-  if (listed !== String(names)) byId("map-token").replaceChildren(new Option("Tokens", ""), ...names.map((name) => new Option(...name)));
+  const names = seen.tokens
+    .map(({ id, name }) => [name, id])
+    .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
+  if (listed !== String(names))
+    byId("map-token").replaceChildren(new Option("Tokens", ""), ...names.map((name) => new Option(...name)));
   listed = String(names);
   refresh();
 });

@@ -26,7 +26,8 @@ export function use(name) {
   for (const button of document.querySelectorAll("[data-tool]")) {
     button.ariaPressed = button.dataset.group ? button.dataset.group === group : button.dataset.tool === name;
   }
-  for (const options of document.querySelectorAll("[data-options]")) options.hidden = !options.dataset.options.split(" ").includes(group);
+  for (const options of document.querySelectorAll("[data-options]"))
+    options.hidden = !options.dataset.options.split(" ").includes(group);
   refresh();
 }
 
@@ -67,7 +68,8 @@ export function tracing({ gap, done, paint, ...rest }) {
     redraw();
   }
   function move(place) {
-    if (points.length < MOST && Math.hypot(place[0] - points.at(-1)[0], place[1] - points.at(-1)[1]) > gap()) points.push(place);
+    if (points.length < MOST && Math.hypot(place[0] - points.at(-1)[0], place[1] - points.at(-1)[1]) > gap())
+      points.push(place);
   }
   return {
     ...rest,
