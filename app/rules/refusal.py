@@ -1,6 +1,5 @@
 """Saying no, in a sentence for a person."""
 
-from decimal import Decimal
 from typing import Any
 
 from pydantic import ValidationError
@@ -71,6 +70,7 @@ def explain(error: ValidationError | ErrorDetails) -> Refusal:
     field = next((step for step in reversed(first["loc"]) if isinstance(step, str) and step != "[key]"), "that")[:60]
     sentence = SENTENCES.get(first["type"], "{name}: {message}.")
     name = field.replace("_", " ").capitalize()
-    # A decimal's bounds arrive as text.
-    context = {k: Decimal(str(v)) if k in ("ge", "le") else v for k, v in first.get("ctx", {}).items()}
+    context = first.get("ctx", {})
+    if any(isinstance(context.get(bound), str) for bound in ("ge", "le")):  # A decimal's bounds arrive as its repr.
+        sentence = "{name} is out of range."
     return Refusal(sentence.format(**context, name=name, field=field, message=first["msg"]), field=field)
