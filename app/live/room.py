@@ -153,7 +153,7 @@ class Room:
         try:
             past = await self.recall(seat, action)
             play = partial(engine.play, self.state, seat, command_id, action, self.world, past)
-            outcome = await asyncio.to_thread(play) if action.heavy else play()
+            outcome = await asyncio.to_thread(play) if action.is_heavy(self.state) else play()
             await self.commit([outcome])
         except Overtaken:
             return None

@@ -61,6 +61,10 @@ class Action(Form):
     heavy: ClassVar[bool] = False
     """Run in a thread, so that other tables do not wait for it."""
 
+    def is_heavy(self, table: Any) -> bool:
+        """For an action that is only sometimes."""
+        return self.heavy
+
     def undone_by_whom(self, table: Any) -> UndoneBy:
         """Asked after the action has run."""
         return self.undone_by

@@ -28,13 +28,20 @@ def connect(url: URL, foreign_keys: bool = True) -> Engine:
         connect_args={"timeout": 10} if sqlite else IMPATIENT,
         pool_size=THREADS + 1,
     )
+    # Many rows in one INSERT. Row by row, the writer would queue for the interpreter's lock after each.
+    engine.dialect.use_insertmanyvalues_wo_returning = True
     if not sqlite:
         return engine
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:
         connection.isolation_level = None  # The driver's own BEGIN comes too late to take the write lock.
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", f"foreign_keys={int(foreign_keys)}"):
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "wal_autocheckpoint=4000",
+            f"foreign_keys={int(foreign_keys)}",
+        ):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")

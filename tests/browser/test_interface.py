@@ -118,9 +118,9 @@ def test_a_refusal_stays_beside_its_field_with_what_was_typed_and_a_pasted_minus
     assert sheet_of(gm, hero)["temporary"] == {"smarts": 1, "vigor": -2}
 
     wealth = sheet_of(gm, hero)["wealth"]
-    ada.get_by_label("Wealth").fill("+50")
+    ada.locator("#sheet").get_by_label("Wealth").fill("+50")
     ada.keyboard.press("Enter")
-    expect(ada.get_by_label("Wealth")).to_have_attribute("data-was", str(wealth + 50))
+    expect(ada.locator("#sheet").get_by_label("Wealth")).to_have_attribute("data-was", str(wealth + 50))
 
 
 def test_an_open_menu_and_an_open_tray_outlast_other_peoples_actions(people, gm):

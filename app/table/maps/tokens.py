@@ -12,8 +12,9 @@ from app.table.maps.action import MapAction
 from app.table.maps.distances import legs_of, step_in_game_units, steps
 from app.table.maps.finding import check_on_map, controlled_token, in_plain_view, token_id
 from app.table.maps.movement import walk
-from app.table.maps.records import Point, Token
+from app.table.maps.records import BattleMap, Point, Token, Walls
 from app.table.maps.sight import check_way, look_around
+from app.table.state import Records
 
 MOST_AT_ONCE = 500
 Characters = Annotated[list[Id], Field(min_length=1, max_length=MOST_AT_ONCE)]
@@ -50,6 +51,11 @@ class Move(MapAction):
 
     type: Literal["token.move"] = "token.move"
     ways: dict[Id, Way] = Field(min_length=1, max_length=MOST_AT_ONCE)
+
+    def is_heavy(self, table: Records) -> bool:
+        """With no fog and no walls, one token's move takes no geometry."""
+        board, walls = table.all(BattleMap).get(self.map), table.all(Walls).get(self.map)
+        return len(self.ways) > 1 or not board or board.fog != "off" or bool(walls and walls.walls)
 
     def run(self, table: Draft) -> None:
         board, moved = self.board(table), []

@@ -3,7 +3,7 @@
 Long lists are dealt into several heaps, so that something which comes or goes resends only its own heap.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from types import SimpleNamespace as View
 from typing import Any
 from zlib import crc32
@@ -21,6 +21,8 @@ from app.web.screen.roster import Cards, cards
 DATA, GROUP, DESK = "maps/state.html:data", "maps/state.html:group", "maps/desk.html:desk"
 SIDE = 4
 """There are SIDE by SIDE heaps."""
+Seen = tuple[Part, bool, str | None]
+"""A token, whether it is in plain view, and whose it is."""
 NO_MAP = {
     False: [Part("map-state", GROUP, None)],
     True: [Part("map-state", GROUP, None), Part("map-desk", DESK, None)],
@@ -104,12 +106,16 @@ class Layers:
     def data(self, kind: str, key: object, value: Any, lens: Hashable = None) -> Part:
         return self.memory.part(lens or self.lens, f"map-{kind}-{key}", DATA, (kind, value))
 
-    def heaps(self, kind: str, things: Iterable[Part], key: Callable[[Any], str]) -> list[Part]:
-        heaps: list[list[Part]] = [[] for _ in range(SIDE * SIDE)]
-        for part in things:
-            _, [view] = part.view
-            heaps[crc32(key(view).encode()) % len(heaps)].append(part)
-        return [self.memory.part(self.viewer, f"map-{kind}-{n}", GROUP, None, heap) for n, heap in enumerate(heaps)]
+    def heaps(self, kind: str, things: list[Part], key: Callable[[Any], str]) -> list[Part]:
+        last = self.memory.derive(("map", "heaps", kind, self.lens), (), lambda: View(things=None, heaps=[]))
+        if last.things != things:  # Most players see just what the one before them saw.
+            heaps: list[list[Part]] = [[] for _ in range(SIDE * SIDE)]
+            for part in things:
+                _, [view] = part.view
+                heaps[crc32(key(view).encode()) % len(heaps)].append(part)
+            last.things = things
+            last.heaps = [self.memory.part(self.lens, f"map-{kind}-{n}", GROUP, None, h) for n, h in enumerate(heaps)]
+        return last.heaps  # type: ignore[no-any-return]
 
     def walls(self) -> list[Part]:
         """By where they are, because a reveal changes those of one area."""
@@ -122,14 +128,20 @@ class Layers:
     def tokens(self) -> list[Part]:
         state, board = self.state, self.board
 
-        def with_who_sees() -> list[tuple[Part, bool, str | None]]:
-            found = []
-            for token in tokens_on(state, board):
-                if card := self.cast.get(token.character_id):
-                    view = views.token_view(state, board, token, card.view)
-                    plain = self.gm or in_plain_view(state, board, token)
-                    found.append((self.data("tokens", view.id, [view]), plain, view.seat_id))
-            return found
+        fog = None if self.gm else state.get(Fog, board.id)
+        around = (board, fog, state.fight, state.campaign)
+        known: dict[str, tuple[Token, Part, Seen]] = self.memory.derive(("map", "known", self.lens), around, dict)
+
+        def look_at(token: Token, card: Part) -> Seen:
+            last = known.get(token.id)
+            if not last or last[0] is not token or last[1] is not card:
+                view = views.token_view(state, board, token, card.view)
+                plain = self.gm or in_plain_view(state, board, token)
+                last = known[token.id] = token, card, (self.data("tokens", view.id, [view]), plain, view.seat_id)
+            return last[2]
+
+        def with_who_sees() -> list[Seen]:
+            return [look_at(t, card) for t in tokens_on(state, board) if (card := self.cast.get(t.character_id))]
 
         every = self.shared("tokens", [state.all(Token), state.all(Encounter), self.cast], with_who_sees)
         return [part for part, plain, owner in every if plain or owner == self.viewer.seat_id]

@@ -91,14 +91,13 @@ def presence(memory: Memory, state: State, online: frozenset[str]) -> Part:
 
 def entries_html(memory: Memory, entries: Sequence[Entry], viewer: Viewer) -> str:
     """The entries that the viewer may see, rendered once for all GMs and once for everyone else."""
-    rendered: dict[str, str] = memory.derive(("entries", viewer.gm), (entries,), dict)
-    html = ""
-    for entry in entries:
-        if viewer.sees(entry.audience):
-            if entry.id not in rendered:
-                rendered[entry.id] = str(macro("table/log.html:entry")(entry_view(entry, viewer.gm)))
-            html += rendered[entry.id]
-    return html
+    gm = viewer.gm
+    drawn: dict[str, str] = memory.derive(("entries", gm), (entries,), dict)
+    seen = [entry for entry in entries if entry.audience is None or viewer.sees(entry.audience)]
+    for entry in seen if len(drawn) < len(entries) else ():
+        if entry.id not in drawn:
+            drawn[entry.id] = macro("table/log.html:entry")(entry_view(entry, gm))
+    return "".join([drawn[entry.id] for entry in seen])
 
 
 class Follower:
