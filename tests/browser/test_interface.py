@@ -283,3 +283,32 @@ def test_the_gm_promotes_views_as_and_removes_a_seat_from_the_page(people, gm):
     expect(ada.get_by_role("button", name="Ask for a roll")).to_be_visible()
     press(page, "Remove Ada")
     expect(ada.locator("main")).to_contain_text("no seat")
+
+
+def test_the_gm_prepares_an_encounter_and_takes_one_change_back_from_a_sheets_history(people, server):
+    gm = server.account().found("space")
+    page = people.gm(gm)
+    press(page, "Add NPCs")
+    press(tray(page), "4")
+    tray(page).get_by_label("Hidden from players").check()
+    confirm_tray(page)
+    press(page, "Prepare")
+    tray(page).get_by_label("Name").fill("Dock brawl")
+    for number in (1, 2):
+        tray(page).get_by_label(f"Mook {number} (hidden)").check()
+    tray(page).get_by_label("Mook 2", exact=True).check()
+    confirm_tray(page)
+    press(page.locator(".encounter", has_text="Dock brawl"), "Start")
+    expect(page.locator(".combatant strong")).to_have_text(["Mook 1", "Mook 2"])
+    assert [character["hidden"] for character in gm.state()["characters"]] == [False, True, True, True]
+
+    page.locator("#group-npc .who").first.click()
+    for label, words in (("Species", "Newt"), ("Concept", "Docker")):
+        page.get_by_label(label).fill(words)
+        page.keyboard.press("Enter")
+        expect(page.get_by_label(label)).to_have_attribute("data-was", f'"{words}"')
+    press(page.locator(".sheet-head"), "More for Mook 1")
+    press(page, "History")
+    press(page.locator(".history li", has_text="Newt"), "Undo")
+    expect(page.get_by_label("Species")).to_have_value("")
+    expect(page.get_by_label("Concept")).to_have_value("Docker")
