@@ -1,11 +1,19 @@
 """Runs the benchmarks, and prints their tables as Markdown."""
 
 import resource
+import subprocess
+import sys
 
 import click
 import uvloop
 
 from bench import browser, crowd, rates, sizes, wide
+
+
+async def maps(seconds: float, only: str) -> None:
+    """In a process of its own, because it drives Chromium without an event loop."""
+    subprocess.run([sys.executable, "-m", "bench.maps"], check=True)
+
 
 BENCHMARKS = {
     "throughput": rates.throughput,
@@ -15,6 +23,7 @@ BENCHMARKS = {
     "postgresql": rates.postgresql,
     "wide": wide.wide,
     "browser": browser.browser,
+    "maps": maps,
     "crowd": crowd.crowd,
 }
 

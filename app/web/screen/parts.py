@@ -1,7 +1,7 @@
 """Parts of a page, each rendered at most once however many seats are shown it."""
 
 from collections.abc import Callable, Hashable, Sequence
-from itertools import count
+from functools import lru_cache
 from operator import is_
 from typing import Any, TypeVar
 
@@ -10,27 +10,19 @@ from markupsafe import Markup
 from app.web.templates import macro
 
 T = TypeVar("T")
-serials = count()
 
 
 class Part:
     """One element, drawn by a macro from a view. `template` is a file and a macro in it: `table/log.html:entry`."""
 
-    __slots__ = ("children", "html", "id", "patch", "serial", "template", "view")
+    __slots__ = ("children", "id", "template", "view")
 
     def __init__(self, part_id: str, template: str, view: Any, children: Sequence["Part"] = ()) -> None:
         self.id, self.template, self.view, self.children = part_id, template, view, children
-        self.serial = next(serials)
-        self.html: str | None = None
-        self.patch: tuple[int, str] = (self.serial, "")
 
     def __html__(self) -> str:
-        if self.html is not None:
-            return self.html
-        html = macro(self.template)(self)
-        if len(self.children) < 2:  # A container would only hold its children's text a second time.
-            self.html = html
-        return html
+        # Keeping a container's text would only hold its children's a second time.
+        return html_of(self) if len(self.children) < 2 else macro(self.template)(self)
 
     @property
     def inside(self) -> Markup:
@@ -38,20 +30,22 @@ class Part:
 
     def since(self, old: "Part | None") -> str:
         """The HTML that turns a page showing `old` into one showing this."""
-        if old is self:
-            return ""
-        if old is None:
-            return str(self.__html__())
-        if self.patch[0] != old.serial:
-            same_frame = (
-                self.template == old.template and len(self.children) == len(old.children) and self.view == old.view
-            )
-            changed = [pair for pair in zip(self.children, old.children, strict=False) if pair[0] is not pair[1]]
-            if same_frame and all(new.id == was.id for new, was in changed):
-                self.patch = old.serial, "".join([new.since(was) for new, was in changed])
-            else:
-                self.patch = old.serial, self.since(None)
-        return self.patch[1]
+        return "" if old is self else str(self.__html__()) if old is None else patch(old, self)
+
+
+# Text is kept for the whole server and not on each part, so that a quiet table holds none.
+@lru_cache(maxsize=12_000)
+def html_of(part: Part) -> str:
+    return macro(part.template)(part)
+
+
+@lru_cache(maxsize=128)
+def patch(old: Part, new: Part) -> str:
+    same_frame = new.template == old.template and len(new.children) == len(old.children) and new.view == old.view
+    changed = [pair for pair in zip(old.children, new.children, strict=False) if pair[0] is not pair[1]]
+    if same_frame and all(was.id == now.id for was, now in changed):
+        return "".join([patch(was, now) for was, now in changed])
+    return new.since(None)
 
 
 class Memory:
