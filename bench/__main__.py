@@ -30,7 +30,7 @@ BENCHMARKS = {
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
-@click.option("--seconds", default=5.0, show_default=True, help="How long each rate is measured for.")
+@click.option("--seconds", default=5.0, show_default=True, help="For each rate. The crowd plays twice as many minutes.")
 @click.option("--only", default="", help="Only the rows whose names contain this.")
 def main(names: tuple[str, ...], seconds: float, only: str) -> None:
     """Run the named benchmarks, or all of them."""

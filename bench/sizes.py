@@ -82,9 +82,9 @@ async def compare(label: str, small: dict[str, Timed], large: dict[str, Timed], 
 async def sizes(seconds: float, only: str) -> None:
     heading("Small against large", "Small", "Large", "Ratio", "Target")
     with servers.tablekeep() as one, servers.tablekeep() as other:
-        small, large = await new_table(one, "d20"), await new_table(other, "d20")
-        await grow_log(one, small, 200)
-        await grow_log(other, large, 200_000)
+        # The large one first: growing it takes so long that sockets left open would time out.
+        await grow_log(other, large := await new_table(other, "d20"), 200_000)
+        await grow_log(one, small := await new_table(one, "d20"), 200)
         names = ["a roll", "opening the table", "reconnecting", "paging back"]
         await compare("200 and 200,000 entries", things_to_time(one, small), things_to_time(other, large), names, 1.2)
     with servers.tablekeep() as server:
