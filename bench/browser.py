@@ -39,7 +39,7 @@ async def browser(seconds: float, only: str) -> None:
     async with async_playwright() as playwright:
         with servers.tablekeep() as server:
             table = await new_table(server, "d20")
-            await table.gm.act({"type": "character.create", "name": "Spare", "pc": True})
+            await table.gm.send({"type": "character.create", "name": "Spare", "pc": True})
             invite = server.ask("GET", f"/api/campaigns/{table.id}").json()["invite"]
             chromium = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = await chromium.new_page(viewport={"width": 360, "height": 740})
