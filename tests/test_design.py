@@ -16,7 +16,7 @@ from app.table.commands.registry import commands
 from app.table.draft import Draft
 from app.table.views.tray import half_filled, tray_view
 from app.table.views.whole import whole_view
-from app.web.screen.page import Follower, entries_html
+from app.web.screen.page import DRAWN_FROM, Follower, entries_html
 from app.web.screen.parts import Memory
 from tests import tours
 from tests.support.game import Dice, Player, predictable_world
@@ -168,6 +168,6 @@ def test_these_checks_notice_a_leak_and_a_missed_push(new_game, monkeypatch):
         broken.setattr("app.web.screen.roster.may_see", lambda character, gm: True)
         with pytest.raises(AssertionError):
             test_changing_only_the_secrets_changes_nothing_that_a_player_receives(new_game, "toy", "characters")
-    monkeypatch.setattr("app.web.screen.page.changed_between", lambda old, new: set())
+    monkeypatch.setitem(DRAWN_FROM, "sheet", {"notes"})
     with pytest.raises(AssertionError):
         test_the_old_page_plus_the_pushes_is_a_fresh_page(new_game, "toy", "characters")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
 
@@ -23,6 +23,10 @@ class Record(Model):
 
     id: str = ""
     position: int = 0
+
+    def working_copy(self) -> Self:
+        """A copy that a command may change, however deep, without touching this one."""
+        return self.model_validate(self.model_dump())
 
 
 RecordT = TypeVar("RecordT", bound=Record)

@@ -5,8 +5,8 @@ neither takes a slot nor holds up the round, because either would give it away.
 """
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -19,7 +19,7 @@ ROUNDS_KEPT = 1
 """How many earlier rounds Back can reach into."""
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Combatant:
     side: str
     arrival: int
@@ -48,6 +48,18 @@ class Encounter(Record):
     beat: int = 0
     """Goes up whenever the turn moves, so that two people who end one turn end it once."""
 
+    def working_copy(self) -> Self:
+        """Shares the combatants, which are replaced and never changed, so that a turn costs little in a large fight."""
+        fresh = {name: value.copy() for name, value in vars(self).items() if isinstance(value, dict | list)}
+        return self.model_copy(update=fresh)
+
+    def amend(self, character: str, **fields: Any) -> None:
+        self.combatants[character] = replace(self.combatants[character], **fields)
+
+    def spend(self, character: str, part: str, spent: bool = True) -> None:
+        others = {other: True for other in self.combatants[character].spent if other != part}
+        self.amend(character, spent=others | {part: True} if spent else others)
+
     def acted(self) -> set[str]:
         return {character for character, _ in self.turns} | set(self.unseen_turns)
 
@@ -55,7 +67,10 @@ class Encounter(Record):
         return sorted(self.side_rolls, key=lambda side: -self.side_rolls[side])
 
     def ranking(self) -> list[str]:
-        return sorted(self.combatants, key=lambda c: (-(self.combatants[c].score or 0), self.combatants[c].arrival))
+        ranked = sorted(
+            [(-(combatant.score or 0), combatant.arrival, key) for key, combatant in self.combatants.items()]
+        )
+        return [key for _, _, key in ranked]
 
     def waiting(self, able: Collection[str]) -> list[str]:
         """Those of the able who have yet to act this round."""
@@ -71,20 +86,23 @@ class Encounter(Record):
 
     def picks(self, able: Collection[str]) -> Iterator[str]:
         """The side of each slot that is left this round: the teeth of the zip."""
-        left = [self.combatants[character].side for character in self.waiting(able)]
+        combatants = self.combatants
+        left = [combatants[character].side for character in self.waiting(able)]
         counts = {side: left.count(side) for side in self.rotation()}
         return (side for lap in range(max(counts.values(), default=0)) for side in counts if counts[side] > lap)
 
     def up_next(self, able: Collection[str]) -> list[str]:
         """Who may take the next turn."""
-        waiting = self.waiting(able)
         if self.turn_order == "spotlight":
             return [character for character in self.combatants if character in able and character != self.current]
+        waiting = self.waiting(able)
         if self.turn_order == "ranked":
             return waiting[:1]
-        left = {self.combatants[character].side for character in waiting}
-        side = next((side for side in self.rotation() if side in left), None)
-        return [character for character in waiting if self.combatants[character].side == side]
+        combatants = self.combatants
+        for side in self.rotation():
+            if theirs := [character for character in waiting if combatants[character].side == side]:
+                return theirs
+        return []
 
     def take_turn(self, character: str) -> None:
         self.turns = [turn for turn in self.turns if turn[0] != character]
@@ -93,13 +111,13 @@ class Encounter(Record):
         self.beat += 1
 
     def end_turn(self) -> None:
-        if self.current in self.combatants:
-            self.combatants[self.current].spent = {}
+        if self.current in self.combatants and self.combatants[self.current].spent:
+            self.amend(self.current, spent={})
         self.current = None
         self.beat += 1
 
     def round_is_over(self, able: Collection[str]) -> bool:
-        return self.turn_order != "spotlight" and not self.current and bool(able) and not self.waiting(able)
+        return self.turn_order != "spotlight" and not self.current and bool(able) and self.acted().issuperset(able)
 
     def next_round(self) -> None:
         self.earlier = [*self.earlier, self.turns][-ROUNDS_KEPT:]
@@ -116,7 +134,7 @@ class Encounter(Record):
                 return
         while not self.current and (self.turns or self.earlier):
             if not self.turns:
-                self.turns = self.earlier.pop()
+                self.turns = list(self.earlier.pop())
                 self.round -= 1
             elif self.turns[-1][0] in able:
                 self.current = self.turns[-1][0]

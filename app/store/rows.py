@@ -13,8 +13,8 @@ from app.store.log import audience_column
 from app.store.schema import campaigns, changes, commands, entries, metadata
 from app.table.engine import Outcome
 
-Rows = dict[tuple[Table, str], list[Json]]
-"""The parameters for each table's `insert`, `update`, `delete` or `undo`."""
+Rows = dict[tuple[Table, str, tuple[str, ...]], list[Json]]
+"""The parameters for each table's `insert`, `delete`, `undo`, or `update` of certain columns."""
 
 
 class Overtaken(Exception):
@@ -55,8 +55,8 @@ def save(connection: Connection, *chains: Sequence[Outcome]) -> None:
         gather_records(chain, rows)
         for outcome in chain:
             gather_journal(outcome, rows)
-    for table, verb in sorted(rows, key=lambda key: key[0] is not campaigns):
-        connection.execute(MARK_UNDONE if verb == "undo" else statement(table, verb), rows[table, verb])
+    for (table, verb, _), values in sorted(rows.items(), key=lambda item: item[0][0] is not campaigns):
+        connection.execute(MARK_UNDONE if verb == "undo" else statement(table, verb), values)
 
 
 def entry_row(entry: Entry) -> Json:
@@ -76,7 +76,8 @@ def gather_records(chain: Sequence[Outcome], rows: Rows) -> None:
     new: dict[tuple[Table, str], bool] = {}
     for outcome in chain:
         for write in outcome.writes:
-            final[row := (metadata.tables[write.collection], write.record_id)] = write.values
+            row = metadata.tables[write.collection], write.record_id
+            final[row] = write.values and (final.get(row) or {}) | write.values
             new.setdefault(row, write.new)
         for entry in outcome.entries:
             final[row := (entries, entry.id)] = entry_row(entry)
@@ -85,15 +86,16 @@ def gather_records(chain: Sequence[Outcome], rows: Rows) -> None:
     for (table, key), values in final.items():
         if not new[table, key]:
             changed = {name: value for name, value in (values or {}).items() if name != "id"}
-            rows[table, "update" if values else "delete"].append(changed | {"key": key, "owner": campaign_id})
+            verb = "update" if values else "delete"
+            rows[table, verb, tuple(changed)].append(changed | {"key": key, "owner": campaign_id})
         elif values:
             owner: dict[str, Any] = {"revision": 1} if table is campaigns else {"campaign_id": campaign_id}
-            rows[table, "insert"].append(values | owner)
+            rows[table, "insert", ()].append(values | owner)
 
 
 def gather_journal(outcome: Outcome, rows: Rows) -> None:
     campaign_id, receipt = outcome.state.id, outcome.receipt
-    rows[commands, "insert"].append(
+    rows[commands, "insert", ()].append(
         {
             "campaign_id": campaign_id,
             "revision": receipt.revision,
@@ -112,6 +114,6 @@ def gather_journal(outcome: Outcome, rows: Rows) -> None:
     for number, change in enumerate(receipt.changes):
         place = {"campaign_id": campaign_id, "revision": receipt.revision, "number": number}
         what = {"collection": change.collection, "record_id": change.record_id, "edits": change.edits}
-        rows[changes, "insert"].append(place | what)
+        rows[changes, "insert", ()].append(place | what)
     for revision in outcome.undoes:
-        rows[commands, "undo"].append({"owner": campaign_id, "key": revision, "undone": True})
+        rows[commands, "undo", ()].append({"owner": campaign_id, "key": revision, "undone": True})

@@ -13,7 +13,7 @@ from app.rules.refusal import Forbidden, Refusal
 from app.rules.system import Json
 from app.table.journal import Past
 from app.table.opponents import Opponents
-from app.table.records import Exchange, OpenCard, Seat
+from app.table.records import Campaign, Exchange, OpenCard, Seat
 from app.table.state import AnyCharacter, Records, State, card_types, missing
 
 MOST = {"characters": 1000, "encounters": 100, "cards": 200, "notes": 1000, "seats": 1000}
@@ -41,7 +41,6 @@ class Draft(Records):
     def __init__(self, state: State, seat: Seat, world: World = DRY_RUN, past: Past = NO_PAST) -> None:
         self.state, self.seat, self.world, self.past = state, seat, world, past
         self.system = state.system
-        self.gm = seat.role == "gm"
         self.revision = state.revision + 1
         self.records: dict[str, Any] = dict(state.records)
         self.touched: dict[tuple[str, str], None] = {}
@@ -56,13 +55,25 @@ class Draft(Records):
         self.rolled = True
         return self.world.roll(sides)
 
+    @property
+    def fit(self) -> frozenset[str]:
+        if self.records[Campaign.collection] is not self.state.records[Campaign.collection]:
+            return super().fit
+        was, touched = self.state.fit, {key for name, key in self.touched if name == Character.collection}
+        flipped = (was & touched) ^ self.fit_among(touched) if touched else None
+        return was ^ flipped if flipped else was
+
     # Who may see and do what.
 
+    @property
+    def gm(self) -> bool:
+        return self.seat.role == "gm"
+
     def sees(self, character: AnyCharacter) -> bool:
-        return self.gm or not character.hidden
+        return not character.hidden or self.gm
 
     def knows(self, character: AnyCharacter) -> bool:
-        return self.gm or character.kind == "pc"
+        return character.kind == "pc" or self.gm
 
     def seen(self, character_id: str) -> AnyCharacter:
         character = self.character(character_id)
@@ -109,7 +120,7 @@ class Draft(Records):
         current = self.get(type(record), record.id)
         if (record.collection, record.id) in self.touched:
             return current
-        return self.put(type(current).model_validate(current.model_dump()))
+        return self.put(current.working_copy())
 
     def change_tally(self, character: AnyCharacter) -> dict[str, int]:
         return self.change(self.get(Seat, character.seat_id or "")).tally
@@ -218,8 +229,9 @@ class Draft(Records):
             self.say(Secret(note), gm_only=True, tone="mixed")
 
     def spend(self, character: AnyCharacter, part: str) -> None:
-        if (fight := self.fight) and character.id in fight.combatants:
-            self.change(fight).combatants[character.id].spent[part] = True
+        fight = self.fight
+        if fight and character.id in fight.combatants and part not in fight.combatants[character.id].spent:
+            self.change(fight).spend(character.id, part)
 
     def exchange(self, *characters: AnyCharacter) -> None:
         first, fight = characters[0], self.fight

@@ -20,7 +20,7 @@ from app.table.state import State
 
 @dataclass(slots=True)
 class Write:
-    """A row to insert (`new`), to update, or to delete (no `values`)."""
+    """A row to insert (`new`), to delete (no `values`), or in which to set these columns."""
 
     collection: str
     record_id: str
@@ -73,7 +73,8 @@ def finish(table: Draft, command_id: str, action: Action) -> Outcome:
     changes, writes = [], []
     for name, record_id in table.touched:
         old, new = state.records[name].get(record_id), table.records[name].get(record_id)
-        before, after = dump(old), dump(new)
+        fields = changed_fields(old, new) if old and new else None
+        before, after = dump(old, fields), dump(new, fields)
         if before == after:
             continue
         changes.append(Change(name, record_id, list(differences(before, after))))
@@ -82,7 +83,7 @@ def finish(table: Draft, command_id: str, action: Action) -> Outcome:
         assert isinstance(kept, dict)
         if new:
             # Validated again, because what cannot be loaded must never be saved.
-            kept[record_id] = type(new).model_validate(after)
+            kept[record_id] = type(new).model_validate(vars(old) | after if old else after)
         else:
             del kept[record_id]
     for name in {write.collection for write in writes if write.new}:
@@ -114,7 +115,7 @@ def finish(table: Draft, command_id: str, action: Action) -> Outcome:
     new_entries = table.written.keys() - known.keys()
     if table.thread in new_entries and undone_by != "nobody":
         table.written[table.thread].undoable = True
-    after_state = State(state.system, table.revision, records if writes else state.records, open_entries)
+    after_state = state.followed_by(records if writes else state.records, open_entries, table.fit)
     return Outcome(after_state, receipt, writes, entries, new_entries, table.undoes)
 
 
@@ -122,5 +123,10 @@ def in_history(change: Change) -> bool:
     return change.collection == Character.collection
 
 
-def dump(record: Record | None) -> Any:
-    return record.model_dump(mode="json") if record else ABSENT
+def changed_fields(old: Record, new: Record) -> set[str]:
+    before = vars(old)
+    return {name for name, value in vars(new).items() if value is not before[name] and value != before[name]}
+
+
+def dump(record: Record | None, fields: set[str] | None) -> Any:
+    return record.model_dump(mode="json", include=fields) if record else ABSENT

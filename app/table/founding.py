@@ -57,5 +57,5 @@ def lay_out(table: Draft, adventure: Adventure) -> None:
     encounter = table.add(Encounter(name=adventure.encounter, turn_order=table.system.turn_order))
     enlist(encounter, [npcs[name] for name in (*adventure.foes, *adventure.lurking)])
     for name in adventure.lurking:
-        encounter.combatants[npcs[name].id].lurking = True
+        encounter.amend(npcs[name].id, lurking=True)
     table.add(Note(title=adventure.title, body=adventure.notes))

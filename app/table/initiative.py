@@ -16,13 +16,14 @@ def settle(table: Draft) -> None:
     if not table.touched or not (fight := table.fight) or not disturbed(table, fight):
         return
     fight = table.change(fight)
-    present = table.combatants(fight)
-    if fight.current and not any(c.id == fight.current and not c.hidden for c in present):
+    acting = table.all(Character).get(fight.current or "")
+    if fight.current and (not acting or acting.hidden or acting.id not in fight.combatants):
         fight.end_turn()
-    if fight.turn_order == "sides":
-        roll_sides(table, fight, present)
-    if fight.turn_order == "ranked":
-        roll_scores(table, fight, present)
+    combatants = fight.combatants.values()
+    if fight.turn_order == "sides" and not fight.side_rolls.keys() >= {combatant.side for combatant in combatants}:
+        roll_sides(table, fight, table.combatants(fight))
+    if fight.turn_order == "ranked" and None in [combatant.score for combatant in combatants]:
+        roll_scores(table, fight, table.combatants(fight))
     if fight.current:
         return
     able = table.able(fight)
@@ -75,4 +76,4 @@ def roll_scores(table: Draft, fight: Encounter, present: list[AnyCharacter]) -> 
             table.start_entry("event", [GM] if hidden else None)
             table.say("Initiative")
             for character, score in table.system.initiative(table, rolling).items():
-                fight.combatants[character].score = score
+                fight.amend(character, score=score)

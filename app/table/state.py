@@ -1,6 +1,6 @@
 """A campaign at one revision. A state never changes; a command makes the next one, sharing what it left alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, cast
@@ -18,6 +18,7 @@ from app.table.maps.records import RECORDS
 from app.table.records import Campaign, Exchange, Note, OpenCard, Seat
 
 AnyCharacter = Character[Any]
+Collections = Mapping[str, Mapping[str, Record]]
 
 
 @cache
@@ -38,7 +39,7 @@ class Records:
     """Reading a campaign, whether saved or in the middle of a command."""
 
     system: AnySystem
-    records: Mapping[str, Mapping[str, Record]]
+    records: Collections
 
     def all(self, kind: type[RecordT]) -> Mapping[str, RecordT]:
         return self.records[kind.collection]  # type: ignore[return-value]
@@ -83,17 +84,25 @@ class Records:
         characters = self.all(Character)
         return [characters[character] for character in fight.combatants if character in characters]
 
-    def able(self, fight: Encounter) -> set[str]:
+    @property
+    def fit(self) -> frozenset[str]:
+        """The characters that are neither hidden nor out."""
+        return self.fit_among(self.all(Character))
+
+    def fit_among(self, ids: Iterable[str]) -> frozenset[str]:
+        found = map(self.all(Character).get, ids)
+        return frozenset(c.id for c in found if c and not c.hidden and not self.is_out(c))
+
+    def able(self, fight: Encounter) -> frozenset[str]:
         """Who can take a turn in the open."""
-        harm, options = self.system.harm, self.options
-        return {c.id for c in self.combatants(fight) if not c.hidden and not harm(c.sheet, options).out}
+        return self.fit.intersection(fight.combatants)
 
 
 @dataclass(frozen=True, eq=False)
 class State(Records):
     system: AnySystem
     revision: int
-    records: Mapping[str, Mapping[str, Record]]
+    records: Collections
     entries: Mapping[str, Entry]
     """Those of the open cards. The rest of the log stays in the database."""
 
@@ -108,6 +117,17 @@ class State(Records):
     @cached_property
     def fight(self) -> Encounter | None:
         return super().fight
+
+    @cached_property
+    def fit(self) -> frozenset[str]:
+        return super().fit
+
+    def followed_by(self, records: Collections, entries: Mapping[str, Entry], fit: frozenset[str]) -> "State":
+        state = State(self.system, self.revision + 1, records, entries)
+        # What is already worked out is handed on, so that no command has to look at every character again.
+        known = vars(self) if records is self.records else {}
+        vars(state).update({**known, **vars(state), "fit": fit})
+        return state
 
 
 def missing(kind: type[Record]) -> NotFound:

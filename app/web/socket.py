@@ -17,6 +17,7 @@ from app.store.database import OUT_OF_REACH
 from app.store.log import LogPage
 from app.table.commands.registry import read_action, read_id
 from app.table.records import Seat
+from app.table.state import State
 from app.web.access import Visit, visiting
 from app.web.payloads import read_json
 from app.web.screen.page import Follower, memory_of
@@ -29,6 +30,11 @@ BREATHER = 0.002
 """Seconds to wait after a frame that saved nothing. A flood of those would otherwise never yield to anyone else."""
 
 
+def access(state: State) -> tuple[object, str]:
+    """All that can close a socket or change its role."""
+    return state.records[Seat.collection], state.campaign.epoch
+
+
 class Connection:
     """One socket, following a room."""
 
@@ -37,7 +43,7 @@ class Connection:
         self.present, self.token_hash = visit.viewer.in_person, visit.token_hash
         self.page = Follower(memory_of(visit.room), visit.viewer, sheet)
         self.outbox = Outbox(lambda: self.room.leave(self))
-        self.roles, self.checked = self.roles_now(), visit.room.state.records
+        self.roles, self.checked = self.roles_now(), access(visit.room.state)
 
     def roles_now(self) -> tuple[str, ...]:
         state = self.room.state
@@ -46,11 +52,11 @@ class Connection:
     def follow(self, entries: Sequence[Entry], lead: str = "") -> None:
         state = self.room.state
         try:
-            if state.records is not self.checked and self.roles_now() != self.roles:
+            checked, self.checked = self.checked, access(state)
+            if checked != self.checked and self.roles_now() != self.roles:
                 self.outbox.close(START_AFRESH)
             elif html := lead + self.page.changes(state, self.room.online, entries):
                 self.outbox.put(f"<!--{state.revision}-->{html}")
-            self.checked = state.records
         except NotFound:
             self.outbox.close(NO_SEAT)
         except Exception:
@@ -116,7 +122,7 @@ async def live(socket: WebSocket, campaign_id: str) -> None:
         await socket.close(TOO_MANY)
         return
     if after == room.state.revision and "resync" not in query:
-        connection.page.assume_shown(room.state)
+        connection.page.assume_shown(room.state, room.online)
     sender = asyncio.create_task(send_frames(socket, connection.outbox))
     try:
         await room.watch(connection, after)

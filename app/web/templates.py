@@ -8,18 +8,18 @@ from typing import Any
 import segno
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from jinja2.runtime import Context
 from markupsafe import Markup
 from pydantic_core import to_json
 
 from app.settings import ROOT
+from app.web.compiler import Compiler, safe
 from app.web.markdown import markdown
 from app.web.static import static_url
 
 
 def json_attribute(name: str, value: Any) -> Markup:
     text = to_json(value).decode().replace("'", "\\u0027").replace("&", "\\u0026").replace("<", "\\u003c")
-    return Markup(f"{name}='{text}'")
+    return safe(f"{name}='{text}'")
 
 
 def sends(command: str | dict[str, Any], **fields: Any) -> Markup:
@@ -39,26 +39,17 @@ def icon(name: str) -> Markup:
 
 def percent(chance: Fraction) -> str:
     """Never rounds a possibility to 0% or a risk to 100%."""
-    if chance in (0, 1):
-        return "certain" if chance else "impossible"
-    if not Fraction(1, 1000) <= chance <= Fraction(999, 1000):
-        return "<0.1%" if chance < Fraction(1, 2) else ">99.9%"
-    return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
+    ways, of = chance.as_integer_ratio()
+    if ways in (0, of):
+        return "certain" if ways else "impossible"
+    if not of <= ways * 1000 <= of * 999:
+        return "<0.1%" if ways * 2 < of else ">99.9%"
+    return f"{ways / of * 100:.1f}".removesuffix(".0") + "%"
 
 
 def qr_code(link: str) -> Markup:
     code = segno.make_qr(link)
     return Markup(code.svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr", title="The link as a QR code"))
-
-
-class PlainCalls(Context):
-    """No function here asks for Jinja's context, and checking for that on each call is a tenth of rendering."""
-
-    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        if kwargs:
-            kwargs.pop("_loop_vars", None)
-            kwargs.pop("_block_vars", None)
-        return function(*args, **kwargs)
 
 
 environment = Environment(
@@ -69,7 +60,7 @@ environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-environment.context_class = PlainCalls
+environment.code_generator_class = Compiler
 
 
 @cache

@@ -164,7 +164,7 @@ class Initiative(Card):
 
     def rank(self, table: Table, who: str) -> None:
         assert table.fight
-        table.change(table.fight).combatants[who].score = self.throws[who].total
+        table.change(table.fight).amend(who, score=self.throws[who].total)
 
 
 def roll_initiative(table: Table, characters: Sequence[Character]) -> dict[str, int]:

@@ -126,7 +126,7 @@ class Prepare(Action):
             encounter = table.add(Encounter(name=self.name, turn_order=table.system.turn_order))
         enlist(encounter, map(table.character, self.characters))
         for character in self.lurking:
-            encounter.combatants[character].lurking = True
+            encounter.amend(character, lurking=True)
         table.reply["encounter"] = encounter.id
 
 
@@ -248,7 +248,8 @@ class ChangeSide(CharacterAction):
     def run(self, table: Draft) -> None:
         fight = running_fight(table)
         sides = {other.side.casefold(): other.side for other in fight.combatants.values()}
-        combatant(fight, table.character(self.character)).side = sides.get(self.side.casefold(), self.side)
+        combatant(fight, table.character(self.character))
+        fight.amend(self.character, side=sides.get(self.side.casefold(), self.side))
 
 
 class Score(CharacterAction):
@@ -260,8 +261,9 @@ class Score(CharacterAction):
     score: Number = Field(ge=-999, le=999, title="Score")
 
     def run(self, table: Draft) -> None:
-        character = table.character(self.character)
-        combatant(running_fight(table), character).score = self.score
+        fight, character = running_fight(table), table.character(self.character)
+        combatant(fight, character)
+        fight.amend(character.id, score=self.score)
         table.say(character, f" now has initiative {self.score}.", tone="quiet")
 
 

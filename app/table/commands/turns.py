@@ -66,8 +66,8 @@ class Next(Move):
         if fight.current:
             end_turn(table, fight)
         elif up := fight.up_next(table.able(fight)):
-            lately = [character for character, _ in fight.turns]
-            fight.take_turn(min(up, key=lambda character: lately.index(character) if character in lately else -1))
+            lately = {character: when for when, (character, _) in enumerate(fight.turns)}
+            fight.take_turn(min(up, key=lambda character: lately.get(character, -1)))
 
 
 class Back(Move):
@@ -94,11 +94,9 @@ class Spend(CharacterAction):
     def run(self, table: Draft) -> None:
         if self.part not in table.system.turn_parts:
             raise Refusal(f"A turn has no part called “{self.part}”.", field="part")
-        spent = combatant(running_fight(table), table.character(self.character)).spent
-        if self.spent:
-            spent[self.part] = True
-        else:
-            spent.pop(self.part, None)
+        fight = running_fight(table)
+        combatant(fight, table.character(self.character))
+        fight.spend(self.character, self.part, self.spent)
 
 
 COMMANDS = [TakeTurn, Next, Back, Spend]

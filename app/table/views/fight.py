@@ -1,10 +1,11 @@
 """The fight, and a seat's own part in it."""
 
-from collections.abc import Mapping, Set
-from dataclasses import dataclass
+from collections.abc import Container, Mapping, Set
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
+from app.rules.character import Character
 from app.rules.turns import ORDERS, PARTY, Encounter, OrderName
 from app.table.records import Exchange
 from app.table.state import State
@@ -14,6 +15,27 @@ MOST_TEETH = 8
 """In a large fight, the zip shows only the slots around the present one."""
 LATELY = 3
 """For the spotlight: how many exchanges, or turns, count as recent."""
+
+
+class Place(NamedTuple):
+    id: str
+    side: str
+    score: int | None
+
+
+class Side(NamedTuple):
+    name: str
+    roll: int | None
+    colour: int
+    places: list[Place]
+
+
+class Marks(NamedTuple):
+    """What changes about the combatants from turn to turn."""
+
+    current: str | None
+    acted: Set[str]
+    overlooked: Set[str]
 
 
 @dataclass(slots=True)
@@ -26,18 +48,11 @@ class CombatantView:
     overlooked: bool
 
 
-@dataclass(slots=True)
-class SideView:
-    name: str
-    roll: int | None
-    combatants: list[CombatantView]
-
-
 class Tooth(NamedTuple):
     """One slot of the round."""
 
     side: int
-    """Its side's place in the order."""
+    """Its side's colour."""
     name: str
     state: str
 
@@ -57,9 +72,16 @@ class TurnView:
     spent: Mapping[str, bool]
     """Each part of the turn in hand."""
     exchanges: int
-    long_scene: bool
-    due: dict[str, str]
+    long_scene: bool = False
+    due: dict[str, str] = field(default_factory=dict)
     """For the GM: hidden combatants whose moment has come, by id."""
+
+
+@dataclass(slots=True)
+class SideView:
+    name: str
+    roll: int | None
+    combatants: list[CombatantView]
 
 
 @dataclass(slots=True)
@@ -68,57 +90,84 @@ class FightView:
     sides: list[SideView]
 
 
-def fight_view(state: State, gm: bool, able: Set[str] | None = None) -> FightView | None:
-    """`able` is who can act in the open, if that is already known."""
+def fight_view(state: State, gm: bool) -> FightView | None:
+    """All at once, for the API. A page takes the pieces, because each changes at its own pace."""
     if not (fight := state.fight):
         return None
-    seen = {character.id: character for character in state.combatants(fight) if may_see(character, gm)}
-    able, acted, order = state.able(fight) if able is None else able, fight.acted(), fight.turn_order
-    exchanges = list(state.all(Exchange).values())
-    lately = {c for exchange in exchanges[-LATELY:] for c in exchange.characters} | {
-        c for c, _ in fight.turns[-LATELY:]
-    }
+    seen = {character.id for character in state.combatants(fight) if may_see(character, gm)}
+    turn, marks = turn_view(state, fight), marks_of(state, fight)
+    sides = [SideView(s.name, s.roll, [combatant_view(p, marks) for p in s.places]) for s in lineup(fight, seen)]
+    return FightView(with_gm_hints(state, fight, turn) if gm else turn, sides)
 
-    sides: dict[str, SideView] = {}
-    ranked, spotlight, current = order == "ranked", order == "spotlight", fight.current
+
+def lineup(fight: Encounter, seen: Container[str]) -> list[Side]:
+    """The columns of the fight. Ranked turns have a single one."""
+    ranked = fight.turn_order == "ranked"
+    columns: dict[str, list[Place]] = {}
     for character in fight.ranking() if ranked else fight.combatants:
         if character in seen:
-            place = fight.combatants[character]
-            name = "" if ranked else place.side
-            side = sides.get(name) or sides.setdefault(name, SideView(name, roll_of(fight, name), []))
-            overlooked = spotlight and bool(lately) and character in able and character not in lately
-            done, score = character in acted and not spotlight, place.score if ranked else None
-            side.combatants.append(CombatantView(character, place.side, score, character == current, done, overlooked))
-    ordered = sorted(sides.values(), key=lambda side: (-(side.roll or 0), side.name != PARTY))
-    places = {side.name: place for place, side in enumerate(ordered)}
+            combatant = fight.combatants[character]
+            place = Place(character, combatant.side, combatant.score if ranked else None)
+            columns.setdefault("" if ranked else combatant.side, []).append(place)
+    rolled = fight.sides() if fight.turn_order == "sides" else []
+    order = rolled + sorted((name for name in columns if name not in rolled), key=lambda name: name != PARTY)
+    return [
+        Side(name, fight.side_rolls[name] if name in rolled else None, colour, columns[name])
+        for colour, name in enumerate(order)
+        if name in columns
+    ]
 
-    picks = list(islice(fight.picks(able), MOST_TEETH)) if order == "sides" else []
-    taken = [turn for turn in fight.turns if order == "sides" and turn[0] in seen and not seen[turn[0]].hidden]
-    taken = taken[-max(2, MOST_TEETH - len(picks)) :]
-    teeth = [Tooth(places.get(side, 0), seen[c].name, "now" if c == fight.current else "done") for c, side in taken]
-    for number, name in enumerate(picks[: MOST_TEETH - len(teeth)]):
-        teeth.append(Tooth(places[name], name, "later" if number or fight.current else "now"))
-    spent = fight.combatants[fight.current].spent if fight.current else {}
-    turn = TurnView(
-        turn_order=order,
-        order_name=ORDERS[order],
+
+def marks_of(state: State, fight: Encounter) -> Marks:
+    if fight.turn_order != "spotlight":
+        return Marks(fight.current, fight.acted(), frozenset())
+    exchanges = list(state.all(Exchange).values())[-LATELY:]
+    lately = {c for exchange in exchanges for c in exchange.characters} | {c for c, _ in fight.turns[-LATELY:]}
+    return Marks(fight.current, frozenset(), state.able(fight) - lately if lately else frozenset())
+
+
+def combatant_view(place: Place, marks: Marks) -> CombatantView:
+    return CombatantView(*place, place.id == marks.current, place.id in marks.acted, place.id in marks.overlooked)
+
+
+def turn_view(state: State, fight: Encounter) -> TurnView:
+    """As the players see it."""
+    able, current = state.able(fight), fight.current
+    picks = list(islice(fight.picks(able), MOST_TEETH)) if fight.turn_order == "sides" else []
+    spent = fight.combatants[current].spent if current else {}
+    return TurnView(
+        turn_order=fight.turn_order,
+        order_name=ORDERS[fight.turn_order],
         round=fight.round,
         beat=fight.beat,
-        current=fight.current,
-        current_name=seen[fight.current].name if fight.current else "",
-        pick=picks[0] if picks and not fight.current else None,
+        current=current,
+        current_name=state.character(current).name if current else "",
+        pick=picks[0] if picks and not current else None,
         up_next=fight.up_next(able),
-        teeth=teeth,
-        spent={part: part in spent for part in state.system.turn_parts} if fight.current else {},
-        exchanges=len(exchanges),
-        long_scene=gm and long_scene(state),
-        due={c: seen[c].name for c in seen if seen[c].hidden and c not in acted and is_due(state, fight, c)},
+        teeth=teeth(state, fight, picks) if fight.turn_order == "sides" else [],
+        spent={part: part in spent for part in state.system.turn_parts} if current else {},
+        exchanges=len(state.all(Exchange)),
     )
-    return FightView(turn, ordered)
 
 
-def roll_of(fight: Encounter, side: str) -> int | None:
-    return fight.side_rolls.get(side) if fight.turn_order == "sides" else None
+def teeth(state: State, fight: Encounter, picks: list[str]) -> list[Tooth]:
+    characters, colours = state.all(Character), {side: colour for colour, side in enumerate(fight.sides())}
+    taken = (
+        Tooth(colours.get(side, 0), characters[key].name, "now" if key == fight.current else "done")
+        for key, side in reversed(fight.turns)
+        if key in fight.combatants and key in characters and not characters[key].hidden
+    )
+    slots = list(islice(taken, max(2, MOST_TEETH - len(picks))))[::-1]
+    for number, side in enumerate(picks[: MOST_TEETH - len(slots)]):
+        slots.append(Tooth(colours[side], side, "later" if number or fight.current else "now"))
+    return slots
+
+
+def with_gm_hints(state: State, fight: Encounter, turn: TurnView) -> TurnView:
+    hidden = [] if state.fit >= fight.combatants.keys() else [c for c in state.combatants(fight) if c.hidden]
+    acted = fight.acted() if hidden else ()
+    due = {c.id: c.name for c in hidden if c.id not in acted and is_due(state, fight, c.id)}
+    return replace(turn, due=due, long_scene=long_scene(state)) if due or long_scene(state) else turn
 
 
 def long_scene(state: State) -> bool:

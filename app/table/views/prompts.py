@@ -46,6 +46,13 @@ class Reader(Draft):
     def __init__(self, state: State, gm: bool) -> None:
         super().__init__(state, ANY_GM if gm else ANY_PLAYER)
         self.read: set[tuple[str, str | None]] = set()
+        self.asked_who = False
+        """If not, what was worked out holds for GMs and players alike."""
+
+    @property
+    def gm(self) -> bool:
+        self.asked_who = True
+        return super().gm
 
     def all(self, kind: type[RecordT]) -> Mapping[str, RecordT]:
         self.read.add((kind.collection, None))
@@ -63,7 +70,8 @@ class Reader(Draft):
 def whole_prompt(table: Reader, stored: OpenCard) -> Prompt:
     """With every offer: one for all players, and one for all GMs. `share_of` picks a viewer's own from it."""
     offers = [offer_view(table, offer) for offer in table.card(stored).open_offers(table)]
-    return Prompt(stored.id, line_text(table.state.entries[stored.id].lines[0], table.gm), offers)
+    first = table.state.entries[stored.id].lines[0]
+    return Prompt(stored.id, first.text if first.gm_text is None else line_text(first, table.gm), offers)
 
 
 def offer_view(table: Draft, offer: Offer) -> OfferView:

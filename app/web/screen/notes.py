@@ -2,19 +2,12 @@
 
 from types import SimpleNamespace as View
 
-from app.table.records import Campaign, Note, Seat
+from app.table.records import Note
 from app.table.state import State
 from app.table.views.notes import may_read, note_view
 from app.table.views.pictures import picture_address
 from app.table.views.viewer import Viewer
 from app.web.screen.parts import Memory, Part
-
-
-def parts(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
-    inputs = (state.all(Note), state.all(Seat), state.all(Campaign))
-    return memory.derive(
-        ("notes", viewer), inputs, lambda: [notes(memory, state, viewer), safety(memory, state, viewer.gm)]
-    )
 
 
 def notes(memory: Memory, state: State, viewer: Viewer) -> Part:

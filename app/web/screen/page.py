@@ -1,31 +1,36 @@
-"""Everything on the table page that follows the campaign, for one viewer."""
+"""Everything on the table page that follows the campaign, for one viewer: the scene, and the viewer's own parts."""
 
 from collections.abc import Sequence, Set
-from types import SimpleNamespace as View
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from app.live.room import Room
 from app.rules.character import Character
 from app.rules.log import Entry
 from app.rules.turns import Encounter
-from app.table.records import Campaign, Exchange, Note, OpenCard, Seat
+from app.table.maps.records import RECORDS, BattleMap
+from app.table.records import Note, Seat
 from app.table.state import State
-from app.table.views.campaign import campaign_view, seat_view
+from app.table.views.campaign import seat_view
 from app.table.views.log import entry_view
 from app.table.views.viewer import Viewer
-from app.web.screen import chat, maps, notes
-from app.web.screen.fight import fight
+from app.web.screen import chat, maps
+from app.web.screen.notes import notes
 from app.web.screen.parts import Memory, Part
 from app.web.screen.prompts import my_places, prompts
-from app.web.screen.roster import roster
+from app.web.screen.scene import SETTINGS, Scene, scene_of
 from app.web.screen.sheet import sheet
 from app.web.templates import macro
 
-Screen = dict[str, Part]
-ONLINE = "who is connected"
-SETTINGS = {Campaign.collection, Seat.collection}
-CAST = SETTINGS | {Character.collection}
-FIGHT = CAST | {Encounter.collection, Exchange.collection}
+DRAWN_FROM = {
+    "seat": {Seat.collection, "standings"},
+    "sheet": {*SETTINGS, Character.collection, Note.collection},
+    "places": {"lineup", "standings"},
+    "prompts": {"offers", "turn", "standings"},
+    "notes": {*SETTINGS, Note.collection},
+    "map": {*SETTINGS, Character.collection, Encounter.collection, *(kind.collection for kind in RECORDS)},
+}
+"""The regions that each viewer has to themselves, and which of a scene's inputs can change them."""
 memories: WeakKeyDictionary[Room, Memory] = WeakKeyDictionary()
 
 
@@ -33,60 +38,40 @@ def memory_of(room: Room) -> Memory:
     return memories.get(room) or memories.setdefault(room, Memory())
 
 
-def screen(
-    memory: Memory,
-    state: State,
-    online: frozenset[str],
-    viewer: Viewer,
-    open_sheet: str,
-    changed: Set[str] | None = None,
-) -> Screen:
-    """The parts of the page; or only those that could have changed, if `changed` names the collections that did."""
-    changed = state.records.keys() | {ONLINE} if changed is None else changed
-    parts: list[Part] = []
-    if changed & SETTINGS:
-        parts += frame(memory, state, viewer)
-    if changed & {Seat.collection, ONLINE}:
-        parts.append(memory.derive("presence", (state.all(Seat), online), lambda: presence(memory, state, online)))
-    if changed & CAST:
-        parts.append(roster(memory, state, viewer.gm))
-    if changed & CAST or Note.collection in changed:
-        parts.append(sheet(memory, state, viewer, open_sheet))
-    if changed & FIGHT:
-        parts += fight(memory, state, viewer.gm), my_places(memory, state, viewer)
-    if changed & FIGHT or OpenCard.collection in changed:
-        parts.append(prompts(memory, state, viewer))
-    if changed & SETTINGS or Note.collection in changed:
-        parts += notes.parts(memory, state, viewer)
-    if changed & CAST:
-        parts += chat.parts(memory, state, viewer)
-    if changed - {OpenCard.collection, ONLINE}:
+def screen(memory: Memory, state: State, online: frozenset[str], viewer: Viewer, open_sheet: str) -> dict[str, Part]:
+    scene = scene_of(memory, state, online, viewer.gm)
+    return scene.parts | {part.id: part for part in own_parts(memory, scene, viewer, open_sheet, DRAWN_FROM.keys())}
+
+
+def own_parts(memory: Memory, scene: Scene, viewer: Viewer, open_sheet: str, regions: Set[str]) -> list[Part]:
+    state, parts = scene.state, []
+    if "seat" in regions:
+        seat = state.get(Seat, viewer.seat_id)
+        parts.append(memory.part(viewer, "me", "table/header.html:me", seat_view(seat, True)))
+        parts += chat.parts(memory, seat, scene.standings, viewer)
+    if "sheet" in regions:
+        parts.append(sheet(memory, scene, viewer, open_sheet))
+    if "places" in regions:
+        parts.append(my_places(memory, state, viewer, scene.mine(viewer)))
+    if "prompts" in regions:
+        parts.append(prompts(memory, state, viewer, scene.offers, scene.turn, scene.mine(viewer)))
+    if "notes" in regions:
+        parts.append(notes(memory, state, viewer))
+    if "map" in regions:
         parts += maps.parts(memory, state, viewer)
-    return {part.id: part for part in parts}
-
-
-def frame(memory: Memory, state: State, viewer: Viewer) -> list[Part]:
-    """What changes only with the campaign's settings and seats."""
-    gm, system = viewer.gm, state.system
-    campaign, me = campaign_view(state.campaign, gm), seat_view(state.get(Seat, viewer.seat_id), True)
-    options = View(system=system.id, options=state.options, lists=system.option_lists(), name=campaign.name, gm=gm)
-    parts = [
-        memory.part(gm, "title", "table/header.html:title", View(campaign=campaign, game=system.name, gm=gm)),
-        memory.part(viewer, "me", "table/header.html:me", me),
-        memory.part(gm, "options", "table/rules.html:options", options),
-    ]
-    if gm:
-        seats = [seat_view(seat, False) for seat in state.seats]
-        parts.append(memory.part(gm, "seats", "table/seats.html:seats", View(campaign=campaign.id, seats=seats)))
-        parts.append(
-            memory.part(gm, "invite", "table/seats.html:invite", View(campaign=campaign.id, code=campaign.invite))
-        )
     return parts
 
 
-def presence(memory: Memory, state: State, online: frozenset[str]) -> Part:
-    seats = [seat_view(seat, seat.id in online) for seat in state.seats]
-    return memory.part(None, "presence", "table/seats.html:presence", seats)
+# It only has to last while one room tells its seats.
+@lru_cache(maxsize=4)
+def step(old: Scene | None, new: Scene) -> tuple[str, Set[str]]:
+    """The HTML that takes any page from one scene to another, and the regions to look at for each viewer."""
+    shown, changed = old.parts if old else {}, new.changed_since(old)
+    html = "".join([part.since(shown.get(key)) for key, part in new.parts.items() if part is not shown.get(key)])
+    regions = {region for region, inputs in DRAWN_FROM.items() if not inputs.isdisjoint(changed)}
+    if BattleMap.collection not in changed and not new.state.all(BattleMap):
+        regions.discard("map")
+    return html, regions
 
 
 def entries_html(memory: Memory, entries: Sequence[Entry], viewer: Viewer) -> str:
@@ -105,34 +90,32 @@ class Follower:
 
     def __init__(self, memory: Memory, viewer: Viewer, sheet: str) -> None:
         self.memory, self.viewer, self.sheet = memory, viewer, sheet
-        self.shown: Screen = {}
-        self.state: State | None = None
-        self.online: frozenset[str] | None = None
+        self.scene: Scene | None = None
+        self.shown: dict[str, Part] = {}
+        self.turned_to_sheet = False
 
     def open_sheet(self, sheet: str) -> None:
-        self.sheet, self.state = sheet, None
+        self.sheet, self.turned_to_sheet = sheet, True
 
-    def assume_shown(self, state: State) -> None:
+    def assume_shown(self, state: State, online: frozenset[str]) -> None:
         """For a page that is already at this revision. Who is connected has no revision, so that is still sent."""
-        self.changes(state, frozenset())
-        del self.shown["presence"]
-        self.online = None
+        self.scene = Scene(
+            self.memory, state, online, self.viewer.gm, scene_of(self.memory, state, online, self.viewer.gm)
+        )
+        del self.scene.parts["presence"]
+        parts = own_parts(self.memory, self.scene, self.viewer, self.sheet, DRAWN_FROM.keys())
+        self.shown = {part.id: part for part in parts}
 
     def changes(self, state: State, online: frozenset[str], entries: Sequence[Entry] = ()) -> str:
-        html = entries_html(self.memory, entries, self.viewer) if entries else ""
-        old, was_online, self.state, self.online = self.state, self.online, state, online
-        if old and state.records is old.records and state.entries is old.entries and online is was_online:
-            return html
-        changed = self.memory.derive("changed", (old, state), lambda: changed_between(old, state)) if old else None
-        if changed is not None and online is not was_online:
-            changed = changed | {ONLINE}
-        patch = ""
-        for key, part in screen(self.memory, state, online, self.viewer, self.sheet, changed).items():
-            if part is not (was := self.shown.get(key)):
-                patch, self.shown[key] = patch + part.since(was), part
-        return patch + html
-
-
-def changed_between(old: State, new: State) -> set[str]:
-    changed = {name for name, records in new.records.items() if records is not old.records[name]}
-    return changed | {OpenCard.collection} if new.entries is not old.entries else changed
+        memory, viewer, shown = self.memory, self.viewer, self.shown
+        logged = entries_html(memory, entries, viewer) if entries else ""
+        old, self.scene = self.scene, scene_of(memory, state, online, viewer.gm)
+        if old is self.scene and not self.turned_to_sheet:
+            return logged
+        html, regions = step(old, self.scene)
+        if self.turned_to_sheet:
+            regions, self.turned_to_sheet = regions | {"sheet"}, False
+        for part in own_parts(memory, self.scene, viewer, self.sheet, regions):
+            if part is not (was := shown.get(part.id)):
+                html, shown[part.id] = html + part.since(was), part
+        return html + logged

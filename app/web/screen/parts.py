@@ -1,4 +1,4 @@
-"""Parts of a page, each rendered at most once however many seats are shown it."""
+"""Parts of a page, each rendered at most once however many seats are sent it."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from markupsafe import Markup
 
+from app.web.compiler import safe
 from app.web.templates import macro
 
 T = TypeVar("T")
@@ -21,31 +22,40 @@ class Part:
         self.id, self.template, self.view, self.children = part_id, template, view, children
 
     def __html__(self) -> str:
-        # Keeping a container's text would only hold its children's a second time.
-        return html_of(self) if len(self.children) < 2 else macro(self.template)(self)
+        return macro(self.template)(self)
 
     @property
     def inside(self) -> Markup:
-        return Markup("".join([child.__html__() for child in self.children]))
+        return safe("".join([child.__html__() for child in self.children]))
 
     def since(self, old: "Part | None") -> str:
         """The HTML that turns a page showing `old` into one showing this."""
-        return "" if old is self else str(self.__html__()) if old is None else patch(old, self)
+        return "" if old is self else shared_patch(old, self)
 
 
-# Text is kept for the whole server and not on each part, so that a quiet table holds none.
-@lru_cache(maxsize=12_000)
-def html_of(part: Part) -> str:
-    return macro(part.template)(part)
+class Lasting(Part):
+    """A part that is sent again and again, and so keeps its text. The others' text would only fill the memory."""
+
+    __slots__ = ("html",)
+
+    def __init__(self, part_id: str, template: str, view: Any, children: Sequence[Part] = ()) -> None:
+        self.id, self.template, self.view, self.children, self.html = part_id, template, view, children, ""
+
+    def __html__(self) -> str:
+        self.html = self.html or macro(self.template)(self)
+        return self.html
 
 
-@lru_cache(maxsize=128)
-def patch(old: Part, new: Part) -> str:
-    same_frame = new.template == old.template and len(new.children) == len(old.children) and new.view == old.view
-    changed = [pair for pair in zip(old.children, new.children, strict=False) if pair[0] is not pair[1]]
-    if same_frame and all(was.id == now.id for was, now in changed):
-        return "".join([patch(was, now) for was, now in changed])
-    return new.since(None)
+def patch(old: Part | None, new: Part) -> str:
+    if old and new.children and len(new.children) == len(old.children) and new.template == old.template:
+        changed = [(was, now) for was, now in zip(old.children, new.children, strict=True) if was is not now]
+        if new.view == old.view and all(was.id == now.id for was, now in changed):
+            return "".join([patch(was, now) for was, now in changed])
+    return str(new.__html__())
+
+
+# It only has to last while one room tells its seats.
+shared_patch = lru_cache(maxsize=32)(patch)
 
 
 class Memory:
@@ -54,6 +64,7 @@ class Memory:
     def __init__(self) -> None:
         self.results: dict[Hashable, tuple[Sequence[object], Any]] = {}
         self.parts: dict[Hashable, Part] = {}
+        self.keepers: dict[Hashable, Any] = {}
 
     def derive(self, key: Hashable, inputs: Sequence[object], work_out: Callable[[], T]) -> T:
         """Worked out again only if one of the inputs is a different object. Records never change, so that is enough."""
@@ -62,9 +73,22 @@ class Memory:
             last = self.results[key] = inputs, work_out()
         return last[1]
 
-    def part(self, lens: Hashable, part_id: str, template: str, view: Any, children: Sequence[Part] = ()) -> Part:
+    def keeper(self, kind: Callable[[bool], T], gm: bool) -> T:
+        """The one object of this kind that keeps something up to date for the GMs, or for the players."""
+        found: T = self.keepers.get((kind, gm)) or self.keepers.setdefault((kind, gm), kind(gm))
+        return found
+
+    def part(
+        self,
+        lens: Hashable,
+        part_id: str,
+        template: str,
+        view: Any,
+        children: Sequence[Part] = (),
+        kind: type[Part] = Part,
+    ) -> Part:
         """The same object as last time, if it would look the same. `lens` names who shares it."""
         last = self.parts.get((lens, part_id))
         if last is None or last.template != template or last.children != children or last.view != view:
-            last = self.parts[lens, part_id] = Part(part_id, template, view, children)
+            last = self.parts[lens, part_id] = kind(part_id, template, view, children)
         return last

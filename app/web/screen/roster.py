@@ -23,35 +23,51 @@ class Standing(NamedTuple):
 class Cards:
     """The characters that GMs, or players, can see. A change costs what it touched, however many there are."""
 
-    def __init__(self, memory: Memory, gm: bool) -> None:
-        self.memory, self.gm = memory, gm
+    def __init__(self, gm: bool) -> None:
+        self.gm = gm
+        self.records: object = None
         self.characters: dict[str, AnyCharacter] = {}
         self.around: tuple[object, ...] = ()
         self.parts: dict[str, Part] = {}
         """Each holds a `CharacterView`. Like `standings`, this is a new object whenever anything in it is."""
         self.standings: dict[str, Standing] = {}
+        self.groups: dict[str, list[str]] = {}
+        self.owned: dict[str | None, dict[str, str]] = {}
+        """The names of each seat's characters, by id; and, under None, those of the PCs that are free to take."""
 
     def follow(self, state: State) -> "Cards":
-        characters, around = state.all(Character), (state.all(Campaign), state.all(Seat))
-        if characters is self.characters and around == self.around:
+        if state.records is self.records:
             return self
-        same_cast = around == self.around and list(characters) == list(self.characters)
-        known = self.characters if same_cast else {}
-        changed = [character for key, character in characters.items() if known.get(key) is not character]
-        if same_cast and all(may_see(c, self.gm) == (c.id in self.parts) for c in changed):
-            parts, standings = dict(self.parts), dict(self.standings)
-        else:
-            parts, standings, changed = {}, {}, list(characters.values())
+        characters, around = state.all(Character), (state.all(Campaign), state.all(Seat))
+        if characters is not self.characters or around != self.around:
+            same_cast = around == self.around and list(characters) == list(self.characters)
+            changed = [
+                now for was, now in zip(self.characters.values(), characters.values(), strict=False) if was is not now
+            ]
+            if same_cast and all(may_see(c, self.gm) == (c.id in self.parts) for c in changed):
+                self.redraw(state, changed, dict(self.parts), dict(self.standings))
+            else:
+                self.redraw(state, list(characters.values()), {}, {})
+        self.records, self.characters, self.around = state.records, characters, around  # type: ignore[assignment]
+        return self
+
+    def redraw(
+        self, state: State, changed: list[AnyCharacter], parts: dict[str, Part], standings: dict[str, Standing]
+    ) -> None:
         template = "table/roster.html:" + ("gm_card" if self.gm else "card")
         for character in changed:
             if may_see(character, self.gm):
-                view = character_view(state, character, self.gm)
-                parts[view.id] = self.memory.part(self.gm, f"c-{view.id}", template, view)
+                view, last = character_view(state, character, self.gm), self.parts.get(character.id)
+                parts[view.id] = last if last and last.view == view else Part(f"c-{view.id}", template, view)
                 standings[view.id] = Standing(view.name, group_of(view), view.seat_id, view.hidden, view.out)
-        self.characters, self.around = characters, around  # type: ignore[assignment]
         self.parts = self.parts if parts == self.parts else parts
-        self.standings = self.standings if standings == self.standings else standings
-        return self
+        if standings != self.standings or not self.groups:
+            self.standings, self.owned = standings, {}
+            self.groups = {name: [] for name in (("party", "npc", "spare", "preset") if self.gm else ("party", "npc"))}
+            for key, standing in standings.items():
+                self.groups.get(standing.group, []).append(key)
+                if standing.group in ("party", "spare"):
+                    self.owned.setdefault(standing.seat_id, {})[key] = standing.name
 
 
 def group_of(view: CharacterView) -> str:
@@ -59,41 +75,13 @@ def group_of(view: CharacterView) -> str:
 
 
 def cards(memory: Memory, state: State, gm: bool) -> Cards:
-    return memory.derive(("cards", gm), (), lambda: Cards(memory, gm)).follow(state)
+    return memory.keeper(Cards, gm).follow(state)
 
 
-def owned(memory: Memory, state: State, seat_id: str | None) -> dict[str, str]:
-    """The names of a seat's characters, by id; or, for None, those of the PCs that are free to take."""
-    standings = cards(memory, state, False).standings
-
-    def by_seat() -> dict[str | None, dict[str, str]]:
-        found: dict[str | None, dict[str, str]] = {}
-        for key, standing in standings.items():
-            if standing.group != "npc":
-                found.setdefault(standing.seat_id, {})[key] = standing.name
-        return found
-
-    return memory.derive("owned", (standings,), by_seat).get(seat_id, {})
-
-
-def roster(memory: Memory, state: State, gm: bool) -> Part:
-    seen = cards(memory, state, gm)
-
-    def grouped() -> dict[str, list[str]]:
-        groups = ("party", "npc", "spare", "preset") if gm else ("party", "npc")
-        return {group: [key for key, one in seen.standings.items() if one.group == group] for group in groups}
-
-    def build() -> Part:
-        lists = [
-            memory.part(
-                gm,
-                f"group-{name}",
-                "table/roster.html:group",
-                View(name=name, gm=gm),
-                [*map(seen.parts.__getitem__, keys)],
-            )
-            for name, keys in memory.derive(("groups", gm), (seen.standings,), grouped).items()
-        ]
-        return memory.part(gm, "roster", "table/roster.html:roster", None, lists)
-
-    return memory.derive(("roster", gm), (seen.parts,), build)
+def roster(memory: Memory, seen: Cards) -> Part:
+    gm, card = seen.gm, seen.parts.__getitem__
+    lists = [
+        memory.part(gm, f"group-{name}", "table/roster.html:group", View(name=name, gm=gm), [*map(card, keys)])
+        for name, keys in seen.groups.items()
+    ]
+    return memory.part(gm, "roster", "table/roster.html:roster", None, lists)

@@ -10,29 +10,29 @@ from app.table.views.characters import may_open, sheet_view
 from app.table.views.notes import note_view
 from app.table.views.viewer import Viewer
 from app.web.screen.parts import Memory, Part
-from app.web.screen.roster import cards, owned
+from app.web.screen.scene import Scene
 
 AT_THE_TOP = ("id", "name", "kind", "concept", "hidden", "building", "portrait", "player", "colour", "conditions")
-NONE: dict[str, str] = {}
 
 
-def sheet(memory: Memory, state: State, viewer: Viewer, wanted: str) -> Part:
+def sheet(memory: Memory, scene: Scene, viewer: Viewer, wanted: str) -> Part:
     """`wanted` is a character's id, or `new`. A player who asks for nothing gets their first character."""
-    characters, mine = state.all(Character), NONE if viewer.gm else owned(memory, state, viewer.seat_id)
+    state, mine = scene.state, scene.mine(viewer)
+    characters = state.all(Character)
     character = characters.get(wanted)
     if not character or not may_open(character, viewer):
         character = characters[next(iter(mine))] if mine and wanted != "new" else None
     if not character:
-        role, everyone = state.get(Seat, viewer.seat_id).role, cards(memory, state, False).parts
-        free = [everyone[key].view for key in owned(memory, state, None)] if role == "player" else []
+        role = state.get(Seat, viewer.seat_id).role
+        free = [scene.seen[key].view for key in scene.owned.get(None, ())] if role == "player" else []
         return memory.part(viewer, "sheet", "table/sheet.html:no_sheet", View(role=role, free=free, others=mine))
     inputs = (character, mine, state.all(Campaign), state.all(Seat), state.all(Note))
-    return memory.derive(("sheet", viewer, character.id), inputs, lambda: whole(memory, state, viewer, character, mine))
+    return memory.derive(("sheet", viewer, character.id), inputs, lambda: whole(memory, scene, viewer, character))
 
 
-def whole(memory: Memory, state: State, viewer: Viewer, character: AnyCharacter, mine: dict[str, str]) -> Part:
-    card = cards(memory, state, viewer.gm).parts[character.id].view
-    others = {key: name for key, name in mine.items() if key != character.id}
+def whole(memory: Memory, scene: Scene, viewer: Viewer, character: AnyCharacter) -> Part:
+    state, card = scene.state, scene.seen[character.id].view
+    others = {key: name for key, name in scene.mine(viewer).items() if key != character.id}
     top = View(gm=viewer.gm, others=others, **{name: getattr(card, name) for name in AT_THE_TOP})
     head = memory.part(viewer, f"head-{character.id}", "table/sheet.html:head", top)
     body = sheet_body(memory, state, character, viewer.gm)
@@ -41,7 +41,7 @@ def whole(memory: Memory, state: State, viewer: Viewer, character: AnyCharacter,
 
 def sheet_body(memory: Memory, state: State, character: AnyCharacter, gm: bool) -> Part:
     view, key = sheet_view(state.system, character, state.setting(character), gm), character.id
-    sections = {name: section(memory, state, key, name, shown, gm) for name, shown in view.sections.items()}
+    sections = {name: section(memory, state.system.id, key, name, shown, gm) for name, shown in view.sections.items()}
     if not view.steps:
         notes = [note_view(note, gm) for note in state.all(Note).values() if gm and note.about == key]
         extra = [memory.part(gm, f"gm-notes-{key}", "table/notes.html:on_character", (key, notes))] if gm else []
@@ -57,11 +57,9 @@ def sheet_body(memory: Memory, state: State, character: AnyCharacter, gm: bool) 
     return memory.part(gm, f"builder-{key}", "table/builder.html:builder", None, steps)
 
 
-def section(memory: Memory, state: State, character_id: str, name: str, shown: Section, gm: bool) -> Part:
-    system, values = state.system.id, dict(vars(shown))
-    rows = [
-        memory.part(gm, f"row-{character_id}-{row.key}", "table/sheet.html:row", (system, character_id, row))
-        for row in values.pop("rows", ())
-    ]
-    view = system, name, character_id, Section(**values)
-    return memory.part(gm, f"{name}-{character_id}", "table/sheet.html:section", view, rows)
+def section(memory: Memory, system: str, key: str, name: str, shown: Section, gm: bool) -> Part:
+    rows = []
+    if hasattr(shown, "rows"):
+        rows = [memory.part(gm, f"row-{key}-{r.key}", "table/sheet.html:row", (system, key, r)) for r in shown.rows]
+        shown = Section(**{field: value for field, value in vars(shown).items() if field != "rows"})
+    return memory.part(gm, f"{name}-{key}", "table/sheet.html:section", (system, name, key, shown), rows)

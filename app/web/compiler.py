@@ -1,0 +1,52 @@
+"""Jinja's compiler, with shortcuts for calls and escaping that take a third off the time to draw a part.
+
+The templates mean what they would in plain Jinja, which tests/web/test_compiler.py checks. Only functions that ask for
+Jinja's context cannot be called from them.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import markupsafe
+from jinja2 import Environment, compiler, nodes, runtime, utils
+from markupsafe import Markup
+
+
+def safe(html: str) -> Markup:
+    """`Markup(html)`, for what is known to be text."""
+    return str.__new__(Markup, html)
+
+
+def escape(value: Any) -> str:
+    """Output is only ever joined, so what needs no escaping need not be wrapped either."""
+    kind = type(value)
+    if kind is Markup or (kind is str and (value.isalnum() or not value)):
+        return value  # type: ignore[no-any-return]
+    return str(value) if kind is int else "" if kind is runtime.Undefined else markupsafe.escape(value)
+
+
+def direct_macro(environment: Environment, draw: Callable[..., str], *signature: Any) -> Callable[..., Any]:
+    """Jinja's own `Macro` sorts out only the calls that need it."""
+    _, names, takes_kwargs, takes_varargs, takes_caller, _ = signature
+    if takes_kwargs or takes_varargs or takes_caller:
+        return runtime.Macro(environment, draw, *signature)
+    count = len(names)
+
+    def call(*args: Any, **kwargs: Any) -> Markup:
+        if kwargs or len(args) != count:
+            args = (*args, *[kwargs.pop(name, utils.missing) for name in names[len(args) :]])
+        return str.__new__(Markup, draw(*args, **kwargs))
+
+    return call
+
+
+class Compiler(compiler.CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: compiler.Frame | None = None) -> None:  # noqa: N802
+        super().visit_Template(node, frame)
+        self.writeline(f"from operator import call; from {__name__} import escape, direct_macro as Macro")
+
+    def visit_Call(self, node: nodes.Call, frame: compiler.Frame, forward_caller: bool = False) -> None:  # noqa: N802
+        self.write("call(")
+        self.visit(node.node, frame)
+        self.signature(node, frame, {"caller": "caller"} if forward_caller else None)
+        self.write(")")
