@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
+
+from app.rules.labels import fields_along, label
 
 
 class Refusal(Exception):
@@ -65,11 +67,13 @@ SENTENCES = {
 }
 
 
-def explain(error: ValidationError | ErrorDetails) -> Refusal:
+def explain(error: ValidationError | ErrorDetails, model: type[BaseModel] | None = None) -> Refusal:
+    """Given the `model` that was validated, the sentence calls a field by its label."""
     first = error.errors()[0] if isinstance(error, ValidationError) else error
-    field = next((step for step in reversed(first["loc"]) if isinstance(step, str) and step != "[key]"), "that")[:60]
+    path = [step[:60] for step in first["loc"] if isinstance(step, str) and step != "[key]"] or ["that"]
+    field = path[-1]
     sentence = SENTENCES.get(first["type"], "{name}: {message}.")
-    name = field.replace("_", " ").capitalize()
+    name = label(field, list(fields_along(model, path))[-1])
     context = first.get("ctx", {})
     if any(isinstance(context.get(bound), str) for bound in ("ge", "le")):  # A decimal's bounds arrive as its repr.
         sentence = "{name} is out of range."

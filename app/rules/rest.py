@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from app.rules.action import Action, Preview
+from app.rules.cast import labelled
 from app.rules.character import Character, Harm
 from app.rules.fields import Id
 from app.rules.form import Choices
@@ -29,11 +30,11 @@ class Rest(Action):
         return [c for c in table.characters() if table.system.harm(c.sheet, table.options).taken]
 
     def choices(self, table: Any) -> Choices:
-        return {"characters": {character.id: character.name for character in self.hurt(table)}}
+        return {"characters": labelled(self.hurt(table))}
 
     def with_defaults(self, table: Any) -> "Rest":
-        party = [character.id for character in self.hurt(table) if character.kind == "pc"]
-        return self.model_copy(update={"characters": party}) if self.characters is None else self
+        pcs = [character.id for character in self.hurt(table) if character.kind == "pc"]
+        return self.model_copy(update={"characters": pcs}) if self.characters is None else self
 
     def recoveries(self, table: Any) -> list[tuple[Character[Any], int]]:
         resting = [c for c in self.hurt(table) if c.id in (self.with_defaults(table).characters or ())]
@@ -51,7 +52,7 @@ class Rest(Action):
             if resting := [(c, amount) for c, amount in recoveries if c.hidden == hidden]:
                 table.announce(
                     *[span for c, _ in resting for span in (", ", c)][1:],
-                    " rests" if len(resting) == 1 else " rest",
+                    " rests." if len(resting) == 1 else " rest.",
                     kind="event",
                 )
                 for character, amount in resting:

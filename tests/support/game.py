@@ -9,12 +9,13 @@ from app.systems.registry import game
 from app.table import engine
 from app.table.commands.registry import read_action
 from app.table.commands.seats import Join
-from app.table.draft import NO_PAST, World
+from app.table.draft import NO_PAST, Draft, World
 from app.table.founding import found
 from app.table.records import NOBODY, Seat
 from app.table.views.fight import fight_view
 from app.table.views.log import entry_view
 from app.table.views.prompts import prompts_for
+from app.table.views.tray import tray_view
 from app.table.views.viewer import Viewer
 
 
@@ -120,6 +121,10 @@ class Player:
 
     def preview(self, kind, /, **fields):
         return engine.preview(self.game.state, self.seat, *self.prepare(kind, fields))
+
+    def tray(self, kind, /, **fields):
+        action, past = self.prepare(kind, fields)
+        return tray_view(Draft(self.game.state, self.seat, past=past), action)
 
     def offers(self):
         """Each offer that this seat may take, with its card, oldest first."""

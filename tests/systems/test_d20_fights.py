@@ -236,11 +236,11 @@ def test_luck_rerolls_initiative(game, gm, ada, dummy):
     assert game.state.fight.ranking() == [ada.character, dummy]
 
 
-def test_initiative_does_not_show_players_an_npcs_agility(gm, ada, thug):
+def test_initiative_is_listed_highest_first_and_does_not_show_players_an_npcs_agility(gm, ada, thug):
     gm.do("fight.start", faces=[2, 12])
     assert [(roll.total, len(roll.dice), roll.notation) for roll in ada.log()[-1].rolls] == [
-        (3, 1, "d20+1"),
         (13, 0, ""),
+        (3, 1, "d20+1"),
     ]
 
 

@@ -179,7 +179,7 @@ def test_in_a_group_check_everyone_rolls_and_the_lowest_total_stands_when_the_gm
 def test_the_strong_carry_the_struggling_by_swapping_one_die_if_both_agree(gm, ada, bo):
     group_check(gm, {ada: [6, 5], bo: [1, 3]})
     ada.answer("swap")
-    assert "the lowest is 4" in gm.offers()[-1][1].label
+    assert "the lowest is 4" in gm.offers()[0][1].label
     bo.answer(f"accept:{ada.character}")
     assert gm.answer("close").text.endswith("7 stands: Tier 1 success")
 

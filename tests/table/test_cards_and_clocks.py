@@ -92,4 +92,5 @@ def test_a_clock_shows_what_it_will_reset_before_it_does(game):
     preview = game.gm.preview("clock.end", clock="adventure").reasons
     assert game.state is before
     assert "Ada turns 2 Luck into 200 Wealth." in preview
-    assert game.gm.do("clock.end", clock="adventure").text.splitlines() == preview
+    said = game.gm.do("clock.end", clock="adventure").text.splitlines()
+    assert said == ["Scene 1 ends", "Session 1 ends", "Adventure 1 ends", *preview[3:]]

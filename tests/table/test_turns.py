@@ -282,3 +282,15 @@ def test_whatever_has_happened_the_next_full_round_gives_everyone_able_one_turn(
     able = sorted(state.character(character).name for character in state.able(state.fight))
     assert sorted(fight.run(len(able)).split()) == able
     assert fight.turn.round == first + 2
+
+
+def test_four_mooks_are_prepared_for_later_in_one_step(new_game):
+    game = new_game("space")
+    ada = game.player("Ada")
+    mook = next(c.id for c in game.state.records["characters"].values() if c.name == "Mook")
+    assert "count" not in [field.name for field in game.gm.tray("encounter.prepare").fields]
+    encounter = game.gm.do("encounter.prepare", preset=mook, count=4).reply["encounter"]
+    waiting = game.state.combatants(game.state.records["encounters"][encounter])
+    assert [(npc.name, npc.hidden) for npc in waiting] == [(f"Mook {number}", True) for number in (1, 2, 3, 4)]
+    game.gm.do("encounter.start", encounter=encounter)
+    assert game.state.able(game.state.fight) == {ada.character, *(npc.id for npc in waiting)}

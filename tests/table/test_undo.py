@@ -52,9 +52,62 @@ def test_undo_again_goes_further_back(game):
 def test_undo_names_what_is_in_the_way_and_changes_nothing(game):
     first = game.gm.do("character.harm", character=game.ada.character, amount=2).entries[0].id
     game.gm.do("character.harm", character=game.ada.character, amount=3)
-    with pytest.raises(Conflict, match="Ada's pips has changed since"):
+    with pytest.raises(Conflict, match=r"Ada's “Pips” has changed since\. Undo that first, or heal 2 pips by hand"):
         game.gm.do("undo", entry=first)
     assert game.sheet(game.ada).pips == 5
+
+
+@pytest.mark.parametrize("system", ["space", "ladder", "d20"])
+def test_the_tray_takes_back_one_hit_and_leaves_the_later_ones(new_game, system):
+    game = new_game(system)
+    ada = game.player("Ada")
+    hits = [game.gm.do("character.harm", character=ada.character, amount=1).entries[0].id for _ in range(2)]
+    for hit, left in zip(hits, (1, 0), strict=True):
+        shown = game.gm.tray("undo", entry=hit)
+        assert shown.preview.reasons[-1].startswith("Later harm and healing stay. Ada recovers 1 ")
+        game.gm.do(shown.command.pop("type"), **shown.command)
+        assert game.state.system.harm(game.sheet(ada), game.state.options).taken == left
+    assert [entry.undone for entry in ada.log()[-4:]] == [True, True, False, False]
+
+
+def test_a_hit_that_was_healed_by_hand_is_only_struck_out(game):
+    hit = game.gm.do("character.harm", character=game.ada.character, amount=2).entries[0].id
+    game.gm.do("character.harm", character=game.ada.character, amount=-2)
+    assert [entry.undone for entry in game.gm.do("undo", entry=hit).entries] == [True]
+    assert game.sheet(game.ada).pips == 0
+
+
+def test_taking_back_a_hit_on_a_hidden_npc_tells_players_nothing(game):
+    spy, before = game.npc("Spy", hidden=True), game.ada.log()
+    hit = game.gm.do("character.harm", character=spy, amount=2).entries[0].id
+    game.gm.do("character.harm", character=spy, amount=3)
+    game.gm.do("undo", entry=hit, keep_later_harm=True)
+    assert (game.sheet(spy).pips, game.ada.log()) == (3, before)
+
+
+def test_only_harm_is_taken_back_in_part(game):
+    first = edit(game.ada, "weapons.1.rating", 2).revision
+    edit(game.ada, "weapons.1.rating", 3)
+    with pytest.raises(Conflict, match="“Fist rating” has changed since"):
+        game.gm.do("undo", revision=first, keep_later_harm=True)
+
+
+@pytest.mark.parametrize(
+    ("system", "field", "value", "words"),
+    [
+        ("space", "stats.stem", 2, "STEM: 1 → 2"),
+        ("space", "wound_limit", 2, "Out at: 3 → 2"),
+        ("ladder", "attributes.might", 0, "Might: Poor"),
+        ("ladder", "treated", True, "Treated this scene: no → yes"),
+        ("d20", "stats.vigor", 6, "Vigor: 5 → 6"),
+        ("d20", "temporary.vigor", -1, "Temporary Vigor: -1"),
+        ("d20", "weapons.1.modifier", 2, "Fists to hit: 0 → 2"),
+    ],
+)
+def test_a_change_is_told_in_the_words_of_the_sheet(new_game, system, field, value, words):
+    game = new_game(system)
+    edit(game.gm, field, value, game.npc("Ada"))
+    assert game.gm.preview("undo").reasons == [f"Ada · {words}"]
 
 
 def test_undo_leaves_other_fields_as_they_now_are(game):
@@ -111,7 +164,7 @@ def test_undo_cannot_leave_two_fights_running(game):
 
 def test_the_preview_says_what_would_be_undone(game):
     edit(game.ada, "weapons.1.rating", 2)
-    assert game.gm.preview("undo").reasons == ["Ada, Fist rating: 1 → 2"]
+    assert game.gm.preview("undo").reasons == ["Ada · Fist rating: 1 → 2"]
     assert game.sheet(game.ada).weapons["1"].rating == 2
 
 
@@ -125,9 +178,9 @@ def test_a_sheet_has_a_history_of_who_changed_what(game):
         rows = journal.history(connection, game.state.id, game.ada.character)
     items = [history_item(game.state, game.ada.seat, *row) for row in rows]
     assert [(item.who, *item.what, item.undone, item.can_undo) for item in items] == [
-        ("GM (undo)", "pips: 2 → 0", False, False),
-        ("GM", "pips: 0 → 2", True, False),
-        ("Ada", "weapons: added Ladle", False, True),
-        ("Ada", "skills Cooking: 2", False, True),
-        ("Ada", "created", False, True),
+        ("GM (undo)", "Pips: 2 → 0", False, False),
+        ("GM", "Pips: 0 → 2", True, False),
+        ("Ada", "Weapons: added Ladle", False, True),
+        ("Ada", "Cooking: Veteran", False, True),
+        ("Ada", "Created", False, True),
     ]

@@ -7,10 +7,12 @@ from pydantic import Field
 
 from app.rules import action, rest
 from app.rules.action import Action, CharacterAction, Preview, standing
+from app.rules.cast import labelled
 from app.rules.character import Harm
 from app.rules.fields import Id, Number
 from app.rules.form import Choices
 from app.rules.log import if_seen, numbers_of
+from app.rules.opposed import Opposed
 from app.rules.refusal import Refusal
 from app.rules.targets import opponent
 from app.systems.d20.attempts import Attempt
@@ -81,16 +83,13 @@ class Check(Circumstances, action.Check):
     def choices(self, table: Table) -> Choices:
         return action.Check.choices(self, table) | {"test": TESTS, "difficulty": DIFFICULTIES}
 
-    def aim(self, table: Table) -> tuple[Throw, list[str]]:
-        return self.throw(self.character, test_terms(table.character(self.character).sheet, table.options, self.test))
-
     def preview(self, table: Table) -> Preview:
-        throw, reasons = self.aim(table)
+        throw, reasons = self.throw_for(table, self.character, self.test)
         return throw.preview(reasons, self.known_difficulty(table))
 
     def run(self, table: Table) -> None:
         table.announce(table.character(self.character), f" rolls {TESTS[self.test]}", self.against(), to=self.to)
-        throw, reasons = self.aim(table)
+        throw, reasons = self.throw_for(table, self.character, self.test)
         hidden = self.hidden_difficulty
         attempt = Attempt(roller=self.character, test=throw, difficulty=self.difficulty, result_hidden=hidden)
         begin(table, attempt, reasons)
@@ -99,22 +98,24 @@ class Check(Circumstances, action.Check):
         table.open(attempt)
 
 
-class Attack(Circumstances, CharacterAction):
+class Attack(Circumstances, Opposed):
     """Attack with a weapon, against the target's Defense."""
 
-    verb = "Attack"
+    title = verb = "Attack"
 
     type: Literal["attack"] = "attack"
-    target: Id = Field("", title="Against")
     weapon: Id = Field("", title="With")
 
-    def heading(self, table: Table) -> str:
-        return f"{table.character(self.character).name}: attack"
-
     def choices(self, table: Table) -> Choices:
-        character = table.character(self.character)
-        weapons = {key: weapon.name for key, weapon in reversed(character.sheet.weapons.items())}
-        return {"target": table.opponents(character), "weapon": weapons}
+        weapons = table.character(self.character).sheet.weapons
+        return super().choices(table) | {"weapon": {key: weapon.name for key, weapon in weapons.items()}}
+
+    def with_defaults(self, table: Table) -> "Attack":
+        """The weapon that is likeliest to hit; of equals, the newest."""
+        sheet = table.character(self.character).sheet
+        bonuses = {key: total(attack_terms(sheet, table.options, weapon)) for key, weapon in sheet.weapons.items()}
+        best = max(reversed(bonuses), key=bonuses.__getitem__, default="")
+        return self.model_copy(update={"weapon": self.weapon or best})
 
     def wielded(self, table: Table) -> Weapon:
         return standing(table, self.character).sheet.weapons.get(self.weapon) or Weapon(name="Fists", damage="1d4")
@@ -157,15 +158,14 @@ class Heal(Circumstances, CharacterAction):
     item: bool = Field(False, title="With a healing item")
 
     def choices(self, table: Table) -> Choices:
-        hurt = sorted((c for c in table.characters() if c.sheet.damage_taken), key=lambda c: c.kind != "pc")
         no_test: Choices = {name: {} for name in Circumstances.model_fields if self.item}
-        return {"target": {character.id: character.name for character in hurt}} | no_test
+        return {"target": labelled(c for c in table.characters() if c.sheet.damage_taken)} | no_test
 
     def attempt(self, table: Table) -> tuple[Attempt, list[str]]:
         healer, options = standing(table, self.character), table.options
         if not self.target:
             raise Refusal("Nobody is hurt.")
-        throw, reasons = self.throw(healer.id, test_terms(healer.sheet, options, "heal"))
+        throw, reasons = self.throw_for(table, healer.id, "heal")
         amount = Throw(character=healer.id, dice=options.item_restores if self.item else options.heal_restores)
         test = None if self.item else throw
         return Attempt(

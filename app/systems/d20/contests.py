@@ -1,6 +1,6 @@
-"""Contests and initiative: rolls that are compared with each other."""
+"""Contests: two rolls, compared with each other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 from typing import Literal
@@ -8,15 +8,15 @@ from typing import Literal
 from pydantic import Field
 
 from app.dice.pool import outcomes
-from app.dice.roll import Roll
-from app.rules.action import CharacterAction, Preview, standing
+from app.rules.action import Preview, standing
 from app.rules.card import Card, Offer
 from app.rules.fields import Id
 from app.rules.form import Choices
-from app.rules.log import Secret, numbers_of
+from app.rules.log import numbers_of
+from app.rules.opposed import Opposed
 from app.rules.targets import opponent
-from app.systems.d20.derived import edge_terms, signed, test_terms, total
-from app.systems.d20.sheet import TESTS, Character, Table
+from app.systems.d20.derived import signed
+from app.systems.d20.sheet import TESTS, Table
 from app.systems.d20.throws import BLUNDER, TRIUMPH, Circumstances, Throw
 
 USUAL_BONUSES = {bonus: f"Against {signed(bonus)}" for bonus in (0, 3, 6, 9)}
@@ -52,7 +52,7 @@ class Approach(Circumstances):
         return {"test": TESTS}
 
     def aim(self, table: Table) -> tuple[Throw, list[str]]:
-        return self.throw(self.character, test_terms(table.character(self.character).sheet, table.options, self.test))
+        return self.throw_for(table, self.character, self.test)
 
     def preview_against(self, table: Table, theirs: Throw, *more: str) -> Preview:
         ours, reasons = self.aim(table)
@@ -119,19 +119,15 @@ class Contest(Card):
         table.say(table.character(winner.character), f" wins{how}.", outcome=outcome, tone="good" if won else "bad")
 
 
-class Challenge(Approach, CharacterAction):
+class Challenge(Approach, Opposed):
     """Start a contest. Both roll once the other side has chosen what with."""
 
-    verb = "Challenge"
+    title, verb = "Contest", "Challenge"
 
     type: Literal["contest"] = "contest"
-    target: Id = Field("", title="Against")
-
-    def heading(self, table: Table) -> str:
-        return f"{table.character(self.character).name}: contest"
 
     def choices(self, table: Table) -> Choices:
-        return {"target": table.opponents(table.character(self.character)), "test": TESTS}
+        return Approach.choices(self, table) | Opposed.choices(self, table)
 
     @property
     def answer(self) -> str:
@@ -148,35 +144,3 @@ class Challenge(Approach, CharacterAction):
         table.say(target, " gets to answer.", tone="quiet")
         ours, reasons = self.aim(table)
         table.open(Contest(roller=character.id, answer=self.answer, target=target.id, ours=ours, reasons=reasons))
-
-
-class Initiative(Card):
-    """Luck can reroll initiative like any other roll. It is no test, so it has no Triumph or Blunder."""
-
-    kind = "initiative"
-
-    throws: dict[str, Throw]
-
-    def offers(self, table: Table) -> Iterator[Offer]:
-        for who, throw in self.throws.items():
-            if table.fight and who in table.fight.combatants and table.has(who):
-                yield from throw.luck(table, who, "initiative", "initiative", partial(self.rank, table, who))
-
-    def rank(self, table: Table, who: str) -> None:
-        assert table.fight
-        table.change(table.fight).amend(who, score=self.throws[who].total)
-
-
-def roll_initiative(table: Table, characters: Sequence[Character]) -> dict[str, int]:
-    throws = {}
-    for character in characters:
-        bonus = character.sheet.modifier("agility") + total(edge_terms(character.sheet, table.options, "initiative"))
-        throw = throws[character.id] = Throw(character=character.id, bonus=bonus)
-        if character.kind == "pc":
-            throw.roll(table, character)
-        else:
-            # The die would give away an NPC's Agility, and so its Defense, before a blow is struck.
-            score = Roll(total=throw.cast(table).total, dice=[])
-            table.say(character, Secret(f" ({throw.value} {signed(bonus)})"), roll=score, tone="quiet")
-    table.open(Initiative(throws=throws))
-    return {who: throw.total for who, throw in throws.items()}

@@ -1,6 +1,7 @@
 """The sheet as it is shown: at a glance, in full, and in the builder."""
 
-from app.rules.system import Budget, Glance, Section, Shortcut, Step
+from app.rules.opposed import ATTACK
+from app.rules.system import Budget, Glance, Section, Step
 from app.systems.d20.actions import attack_terms, damage_of
 from app.systems.d20.derived import (
     defense,
@@ -30,15 +31,14 @@ from app.systems.d20.sheet import (
 RANK_COSTS = (0, 1, 2, 3, 5, 7)
 STAT_CHOICES = {rating: f"{rating} {word}" for rating, word in enumerate(STAT_WORDS)}
 SKILL_CHOICES = {rank: f"{rank} {word}" for rank, word in enumerate(SKILL_WORDS)}
-ATTACK = Shortcut("Attack", "swords", {"type": "attack"})
 
 
 def speed(sheet: Sheet, options: Options) -> int:
     return max(0, sheet.speed + total(edge_terms(sheet, options, "speed")))
 
 
-def glance(character: Character, options: Options) -> Glance:
-    sheet = character.sheet
+def glance(character: Character, setting: Setting) -> Glance:
+    sheet, options = character.sheet, setting.options
     figures = {"Defense": str(defense(sheet, options).total), "Speed": f"{speed(sheet, options)} ft"}
     if sheet.luck or sheet.luck_pool:
         figures["Luck"] = str(sheet.luck)

@@ -81,7 +81,7 @@ class Weapon(Model):
     name: Name = "New weapon"
     kind: Literal["close", "ranged"] = "close"
     damage: Dice = "1d6"
-    modifier: Modifier = 0
+    modifier: Modifier = Field(0, title="To hit")
 
 
 class Protection(Model):
@@ -96,19 +96,19 @@ class Sheet(Model):
     concept: Phrase = ""
     speed: Number = Field(15, ge=0, le=9999)
     stats: Stats = Stats()
-    temporary: dict[StatKey, Annotated[Number, Field(ge=-10, le=10)]] = {}
+    temporary: dict[StatKey, Annotated[Number, Field(ge=-10, le=10)]] = Field({}, title="Temporary")
     skills: dict[SkillKey, Annotated[Number, Field(ge=0, le=5)]] = {}
     edges: dict[Id, Edge] = Field({}, max_length=len(EDGES))
     luck: Number = Field(0, ge=0, le=99)
     luck_pool: Number = Field(0, ge=0, le=20)
     wealth: Number = Field(0, ge=-(10**12), le=10**12)
     damage_taken: Number = Field(0, ge=0, le=99_999)
-    hit_points: Annotated[Number, Field(ge=1, le=9999)] | None = None
+    hit_points: Annotated[Number, Field(ge=1, le=9999)] | None = Field(None, title="Most hit points")
     """Set by the GM in place of the maximum that Vigor gives."""
     weapons: dict[Id, Weapon] = Field({"1": Weapon(name="Fists", damage="1d4")}, max_length=20)
-    protection: dict[Id, Protection] = Field({}, max_length=20)
-    defense_penalty: Modifier = 0
-    gear: Prose = ""
+    protection: dict[Id, Protection] = Field({}, max_length=20, title="Armour and shields")
+    defense_penalty: Modifier = Field(0, title="Penalties to Defense")
+    gear: Prose = Field("", title="Other gear")
     notes: Prose = ""
 
     def stat(self, stat: str) -> int:
@@ -125,27 +125,27 @@ class EdgeRule(Model):
 
     edge: EdgeName
     stat: StatKey = "vigor"
-    least_stat: Rating = 0
+    least_stat: Rating = Field(0, title="The stat needed")
     skill: SkillKey = "athletics"
-    least_skill: Number = Field(0, ge=0, le=5)
+    least_skill: Number = Field(0, ge=0, le=5, title="The skill needed")
     modifies: Annotated[Id, one_of("thing to modify", *MODIFIABLE)] = "attack"
     modifier: Modifier = 0
     """For each rank."""
 
 
 class Options(Model):
-    stat_total: Number = Field(25, ge=0, le=40)
-    stats_under_five: Number = Field(1, ge=0, le=4)
+    stat_total: Number = Field(25, ge=0, le=40, title="The total of stats")
+    stats_under_five: Number = Field(1, ge=0, le=4, title="Stats under 5")
     skill_points: Number = Field(20, ge=0, le=112)
-    skills_at_five: Number = Field(1, ge=0, le=16)
+    skills_at_five: Number = Field(1, ge=0, le=16, title="Skills at 5")
     edges: Number = Field(5, ge=0, le=58)
     luck: Number = Field(3, ge=0, le=20)
     wealth: Number = Field(1000, ge=0, le=10**9)
-    hit_points_per_vigor: Number = Field(10, ge=1, le=100)
-    hit_points_at_no_vigor: Number = Field(5, ge=1, le=100)
+    hit_points_per_vigor: Number = Field(10, ge=1, le=100, title="Hit points for each Vigor")
+    hit_points_at_no_vigor: Number = Field(5, ge=1, le=100, title="Hit points at Vigor 0")
     heal_restores: Dice = "2d10"
-    item_restores: Dice = "2d6+3"
-    rest_percent: Number = Field(100, ge=1, le=100)
+    item_restores: Dice = Field("2d6+3", title="An item restores")
+    rest_percent: Number = Field(100, ge=1, le=100, title="Rest restores (%)")
     edge_rules: dict[Id, EdgeRule] = Field({}, max_length=100)
 
 

@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from app.rules.cast import party
 from app.rules.character import Harm
 from app.rules.fields import count
 from app.rules.refusal import Refusal
 from app.rules.rest import REST
-from app.rules.system import Glance, Section, Step, System
+from app.rules.system import Section, System
 from app.rules.table import Clock
 from app.systems.d20 import actions, attempts, contests, layout
 from app.systems.d20.derived import full_luck, max_hit_points, unmet
-from app.systems.d20.sheet import EDGES, MODIFIABLE, SKILLS, STATS, TESTS, Character, Options, Setting, Sheet, Table
+from app.systems.d20.initiative import Initiative, roll_initiative
+from app.systems.d20.sheet import EDGES, MODIFIABLE, SKILLS, STATS, TESTS, Character, Options, Sheet, Table
 from app.systems.d20.throws import DIFFICULTIES
 
 WEALTH_PER_LUCK = 100
@@ -30,10 +32,14 @@ class D20(System[Sheet, Options]):
 
     check, difficulties = actions.Check, DIFFICULTIES
     turn_order, turn_parts = "ranked", actions.HALF_ACTIONS
-    cards = [attempts.Attempt, contests.Contest, contests.Initiative]
+    cards = [attempts.Attempt, contests.Contest, Initiative]
     actions = [actions.QuickCheck, actions.Attack, actions.Heal, actions.Rest, contests.Challenge]
     gm_shortcuts = [REST]
     harm_verb, square = "loses", (5, "ft")
+
+    glance = staticmethod(layout.glance)
+    sections = staticmethod(layout.sections)
+    builder = staticmethod(layout.builder)
 
     def tests(self, options: Options) -> Mapping[str, str]:
         return TESTS
@@ -52,17 +58,8 @@ class D20(System[Sheet, Options]):
     def harm_words(self, amount: int) -> str:
         return count(amount, "hit point")
 
-    def glance(self, character: Character, setting: Setting) -> Glance:
-        return layout.glance(character, setting.options)
-
-    def sections(self, character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
-        return layout.sections(character, setting, gm)
-
     def option_lists(self) -> Section:
         return Section(edges=EDGES, stats=STATS, skills=SKILLS, modifiable=MODIFIABLE)
-
-    def builder(self, sheet: Sheet, options: Options) -> Sequence[Step]:
-        return layout.builder(sheet, options)
 
     def review_edit(self, table: Table, before: Sheet, after: Sheet) -> None:
         had, names = {edge.name for edge in before.edges.values()}, [edge.name for edge in after.edges.values()]
@@ -77,7 +74,7 @@ class D20(System[Sheet, Options]):
             raise Refusal(f"Your Luck pool holds {full_luck(after, table.options)}.")
 
     def initiative(self, table: Table, characters: Sequence[Character]) -> dict[str, int]:
-        return contests.roll_initiative(table, characters)
+        return roll_initiative(table, characters)
 
     def moves(self, sheet: Sheet, options: Options) -> Mapping[str, float]:
         return dict.fromkeys(self.turn_parts, layout.speed(sheet, options))
@@ -89,9 +86,8 @@ class D20(System[Sheet, Options]):
                 table.say(character, f" has {full} Luck.", tone="quiet", gm_only=character.kind != "pc")
 
     def clock_ended(self, table: Table, clock: Clock) -> None:
-        for character in table.characters() if clock == "adventure" else ():
+        for character in party(table) if clock == "adventure" else ():
             if luck := character.sheet.luck:
                 sheet = table.change(character).sheet
                 sheet.luck, sheet.wealth = 0, sheet.wealth + WEALTH_PER_LUCK * luck
-                words = f" turns {luck} Luck into {WEALTH_PER_LUCK * luck} Wealth."
-                table.say(character, words, tone="quiet", gm_only=character.kind != "pc")
+                table.say(character, f" turns {luck} Luck into {WEALTH_PER_LUCK * luck} Wealth.", tone="quiet")

@@ -16,7 +16,7 @@ from app.rules.fields import Model, Number
 from app.rules.form import MINOR, Form
 from app.rules.log import Span
 from app.rules.refusal import Refusal
-from app.systems.d20.derived import Terms, signed, spelled_out, total
+from app.systems.d20.derived import Terms, signed, spelled_out, test_terms, total
 from app.systems.d20.sheet import Table
 
 Odds = Callable[[], Preview | None]
@@ -113,6 +113,9 @@ class Circumstances(Form):
         advantage = self.advantage - self.disadvantage
         words = {1: ["Advantage"], -1: ["Disadvantage"], 0: []}[advantage]
         return Throw(character=character, bonus=total(terms), advantage=advantage), spelled_out(terms) + words
+
+    def throw_for(self, table: Table, character: str, test: str) -> tuple[Throw, list[str]]:
+        return self.throw(character, test_terms(table.character(character).sheet, table.options, test))
 
 
 def say_verdict(table: Table, throw: Throw, difficulty: int, words: tuple[str, str], gm_only: bool = False) -> bool:

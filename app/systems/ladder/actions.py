@@ -7,9 +7,11 @@ from pydantic import Field
 
 from app.rules import action
 from app.rules.action import Action, CharacterAction, Preview, standing
+from app.rules.cast import labelled
 from app.rules.fields import Id, Number, count
 from app.rules.form import MINOR, Choices
 from app.rules.log import if_seen, numbers_of
+from app.rules.opposed import Opposed
 from app.rules.refusal import Refusal
 from app.rules.targets import opponent
 from app.systems.ladder.attempts import Attempt
@@ -89,25 +91,20 @@ class Check(Circumstances, action.Check):
         begin(table, self.attempt(table))
 
 
-class Attack(Circumstances, CharacterAction):
+class Attack(Circumstances, Opposed):
     """Attack with a weapon, for tier times rating in pips."""
 
-    verb = "Attack"
+    title = verb = "Attack"
 
     type: Literal["attack"] = "attack"
-    target: Id = Field("", title="Against")
     weapon: Id = Field("", title="With")
     cover: bool = Field(False, title="They have cover", json_schema_extra=MINOR)
-
-    def heading(self, table: Table) -> str:
-        return f"{table.character(self.character).name}: attack"
 
     def choices(self, table: Table) -> Choices:
         character = table.character(self.character)
         weapons = dict(sorted(character.sheet.weapons.items(), key=lambda item: -item[1].rating))
         ranged = self.weapon in weapons and weapons[self.weapon].kind == "ranged"
-        return {
-            "target": table.opponents(character),
+        return super().choices(table) | {
             "weapon": {key: weapon.name for key, weapon in weapons.items()},
             "cover": {True: "They have cover"} if ranged else {},
         }
@@ -156,11 +153,9 @@ class Aid(Circumstances, CharacterAction):
     test: Id = Field("medicine", title="With")
 
     def choices(self, table: Table) -> Choices:
-        hurt = sorted(
-            (c for c in table.characters() if c.sheet.pips),
-            key=lambda c: (c.kind != "pc", not c.sheet.dying, c.id == self.character),
-        )
-        return {"target": {c.id: c.name for c in hurt}, "test": table.options.tests()}
+        hurt = [character for character in table.characters() if character.sheet.pips]
+        hurt.sort(key=lambda c: (not c.sheet.dying, c.sheet.treated, c.id == self.character))
+        return {"target": labelled(hurt), "test": table.options.tests()}
 
     def patient(self, table: Table) -> Character:
         if not self.target:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -20,6 +20,8 @@ MELEE_TARGETS = {size: f"Against d{size}" for size in DIE_SIZES}
 
 
 class Retry(Form):
+    verb: ClassVar[str] = "Spend a point"
+
     character: Id
     first_try: Id
     test: Id = Field("", title="With")

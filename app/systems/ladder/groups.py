@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
-from typing import ClassVar, Literal
+from typing import Literal
 
 from pydantic import Field
 
-from app.dice.roll import Die
 from app.rules.action import Action, Preview
 from app.rules.card import Card, Offer
-from app.rules.fields import Id, Model, Number, Phrase
-from app.rules.form import MINOR, Choices, Form
+from app.rules.cast import labelled, party
+from app.rules.fields import Id, Number
+from app.rules.form import MINOR, Choices
 from app.rules.log import Secret, names, numbers_of
 from app.rules.refusal import Refusal
 from app.systems.ladder.attempts import Retry, offer_retry
@@ -29,43 +28,7 @@ from app.systems.ladder.pools import (
     use_up_help,
 )
 from app.systems.ladder.sheet import Table
-
-
-class Hand(Model):
-    """The two dice that a member has kept."""
-
-    dice: list[Die]
-    test: str
-    bearing: Bearing
-    retried: bool
-    swapped: bool = False
-
-    @property
-    def faces(self) -> list[int]:
-        return [die.face for die in self.dice]
-
-
-class Swap(Model):
-    giver: str
-    gives: int
-    """Which of the giver's two dice."""
-    taker: str
-    takes: int
-
-
-class Proposal(Form):
-    verb: ClassVar[str] = "Offer it"
-
-    on_offer: list[str]
-    swap: Phrase = Field("", title="Swap")
-
-    def choices(self, table: Table) -> Choices:
-        return {"swap": {label: label for label in self.on_offer}}
-
-
-def worth(faces: list[int]) -> tuple[int, bool]:
-    """Of two equal totals, a fumble is the lower."""
-    return sum(faces), not is_fumble(faces)
+from app.systems.ladder.swaps import Hand, Proposal, Swap, preview_proposal, preview_swap, swaps_for, worth
 
 
 class Group(Card):
@@ -91,15 +54,15 @@ class Group(Card):
                 yield Offer("roll", member, label, roll, form=Circumstances(), preview=preview)
             return
         hands = {member: self.hands[member] for member in members}
+        lowest = min(hands, key=lambda member: worth(hands[member].faces))
+        label = f"Close it: the lowest is {sum(hands[lowest].faces)}"
+        yield Offer("close", None, label, partial(self.close, table, hands, lowest))
         yield from self.swap_offers(table, hands)
         take, preview_retry = partial(self.retry, table), partial(self.preview_retry, table)
         for member, hand in hands.items():
             # Against a hidden target the retry is always on offer, because its absence would tell of a success.
             if not (hand.retried or hand.swapped) and (self.target_hidden or not tier(hand.faces, self.target)):
                 yield from offer_retry(table, member, self.test, take, preview_retry)
-        lowest = min(hands, key=lambda member: worth(hands[member].faces))
-        label = f"Close it: the lowest is {sum(hands[lowest].faces)}"
-        yield Offer("close", None, label, partial(self.close, table, hands, lowest))
 
     # Rolling.
 
@@ -183,36 +146,8 @@ class Group(Card):
         say_verdict(table, hand.faces, self.target, *lead, aptitude=aptitude, gm_only=self.target_hidden)
 
 
-def after_swap(hands: dict[str, Hand], swap: Swap) -> dict[str, list[int]]:
-    after = {member: list(hand.faces) for member, hand in hands.items()}
-    ours, theirs = after[swap.giver], after[swap.taker]
-    ours[swap.gives], theirs[swap.takes] = theirs[swap.takes], ours[swap.gives]
-    return after
-
-
-def preview_swap(hands: dict[str, Hand], swap: Swap, _: None = None) -> Preview:
-    return Preview(reasons=[f"The lowest total would be {min(map(sum, after_swap(hands, swap).values()))}"])
-
-
-def preview_proposal(hands: dict[str, Hand], swaps: dict[str, Swap], proposal: Proposal) -> Preview:
-    return preview_swap(hands, swaps[proposal.swap])
-
-
-def swaps_for(table: Table, giver: str, hands: dict[str, Hand]) -> dict[str, Swap]:
-    """By label, starting with the swap that leaves the group's lowest totals highest."""
-    found = []
-    takers = [member for member, hand in hands.items() if member != giver and not hand.swapped]
-    for taker, gives, takes in product(takers, (0, 1), (0, 1)):
-        give, get = hands[giver].faces[gives], hands[taker].faces[takes]
-        if give != get:
-            label = f"Offer my {give} for {table.character(taker).name}'s {get}"
-            swap = Swap(giver=giver, gives=gives, taker=taker, takes=takes)
-            found.append((sorted(map(worth, after_swap(hands, swap).values())), label, swap))
-    return {label: swap for _, label, swap in sorted(found, key=lambda one: one[0], reverse=True)}
-
-
 class GroupCheck(Action):
-    """Ask for a group check. Left out, `characters` is every PC that somebody plays."""
+    """Ask for a group check. Left out, `characters` is the party."""
 
     title, verb, least_role = "Group check", "Ask", "gm"
 
@@ -223,12 +158,11 @@ class GroupCheck(Action):
     hidden_difficulty: bool = Field(False, title="Keep the target and the result to myself", json_schema_extra=MINOR)
 
     def choices(self, table: Table) -> Choices:
-        seen = {character.id: character.name for character in table.characters() if not character.hidden}
+        seen = labelled(character for character in table.characters() if not character.hidden)
         return {"characters": seen, "test": table.options.tests(), "difficulty": TARGETS}
 
     def with_defaults(self, table: Table) -> "GroupCheck":
-        party = [character.id for character in table.characters() if character.seat_id]
-        return self.model_copy(update={"characters": party}) if self.characters is None else self
+        return self.model_copy(update={"characters": [c.id for c in party(table)]}) if self.characters is None else self
 
     def run(self, table: Table) -> None:
         members = list(dict.fromkeys(self.with_defaults(table).characters or ()))

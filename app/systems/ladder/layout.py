@@ -1,13 +1,14 @@
 """The sheet as it is shown: at a glance, in full, and in the builder."""
 
-from app.rules.system import Budget, Glance, Section, Shortcut, Step
+from app.rules.opposed import ATTACK
+from app.rules.system import Budget, Glance, Section, Step
 from app.systems.ladder.points import POINTS, points
-from app.systems.ladder.pools import rank_name
 from app.systems.ladder.sheet import (
+    ATTRIBUTE_CHOICES,
     AVERAGE,
     CIRCLES,
     MELEE,
-    STEPS_PAST_THE_END,
+    SKILL_CHOICES,
     TOP,
     Character,
     Options,
@@ -15,10 +16,6 @@ from app.systems.ladder.sheet import (
     Sheet,
     die_size,
 )
-
-SKILL_CHOICES = {rank: rank_name(rank, skill=True) for rank in range(TOP + 1)}
-ATTRIBUTE_CHOICES = {r: rank_name(r, skill=False) for r in range(-STEPS_PAST_THE_END, TOP + STEPS_PAST_THE_END + 1)}
-ATTACK = Shortcut("Attack", "swords", {"type": "attack"})
 
 
 def state_words(sheet: Sheet) -> str:

@@ -13,7 +13,7 @@ from app.rules.action import Preview
 from app.rules.fields import Number, count
 from app.rules.form import MINOR, Form
 from app.rules.log import Span
-from app.systems.ladder.sheet import ATTRIBUTE_RANKS, DIE_SIZES, SKILL_RANKS, TOP, Character, Table, die_size
+from app.systems.ladder.sheet import DIE_SIZES, TOP, Character, Table, die_size, rank_name
 
 TARGETS = {6: "6 Routine", 8: "8 Difficult", 10: "10 Exceptional", 12: "12 Perilous", 14: "14 Unfathomable"}
 TOP_TIER = 3
@@ -66,13 +66,6 @@ def say_verdict(
         gm_only=gm_only,
     )
     return reached
-
-
-def rank_name(rank: int, skill: bool) -> str:
-    if skill:
-        return SKILL_RANKS[rank]
-    past = rank if rank < 0 else max(0, rank - TOP)
-    return ATTRIBUTE_RANKS[rank - past] + (f" {past:+}".replace("-", "−") if past else "")
 
 
 class Circumstances(Form):

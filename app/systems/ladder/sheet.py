@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from app.rules import character, table
 from app.rules.fields import Id, Model, Name, Number, Phrase, Prose
+from app.rules.labels import in_words
 
 DIE_SIZES = (4, 6, 8, 10, 12)
 TOP = len(DIE_SIZES) - 1
@@ -20,6 +21,17 @@ CIRCLES = (1, 1, 2, 2, 3, 3)
 
 def die_size(rank: int) -> int:
     return DIE_SIZES[max(0, min(rank, TOP))]
+
+
+def rank_name(rank: int, skill: bool) -> str:
+    if skill:
+        return SKILL_RANKS[rank]
+    past = rank if rank < 0 else max(0, rank - TOP)
+    return ATTRIBUTE_RANKS[rank - past] + (f" {past:+}".replace("-", "−") if past else "")
+
+
+SKILL_CHOICES = {rank: rank_name(rank, skill=True) for rank in range(TOP + 1)}
+ATTRIBUTE_CHOICES = {r: rank_name(r, skill=False) for r in range(-STEPS_PAST_THE_END, TOP + STEPS_PAST_THE_END + 1)}
 
 
 class Attribute(Model):
@@ -59,10 +71,10 @@ class Options(Model):
         },
         max_length=60,
     )
-    points_name: Name = "Hero Points"
+    points_name: Name = Field("Hero Points", title="The name of the points")
     tiers_uncapped: bool = False
-    attribute_steps: Number = Field(3, ge=0, le=100)
-    skill_steps: Number = Field(8, ge=0, le=200)
+    attribute_steps: Number = Field(3, ge=0, le=100, title="Attribute raises")
+    skill_steps: Number = Field(8, ge=0, le=200, title="Skill raises")
 
     @model_validator(mode="after")
     def hang_together(self) -> Self:
@@ -91,16 +103,18 @@ class Weapon(Model):
 class Sheet(Model):
     concept: Phrase = ""
     attributes: dict[Id, Annotated[Number, Field(ge=-STEPS_PAST_THE_END, le=TOP + STEPS_PAST_THE_END)]] = Field(
-        {}, max_length=100
+        {}, max_length=100, json_schema_extra=in_words(ATTRIBUTE_CHOICES)
     )
-    skills: dict[Id, Annotated[Number, Field(ge=0, le=TOP)]] = Field({}, max_length=200)
+    skills: dict[Id, Annotated[Number, Field(ge=0, le=TOP)]] = Field(
+        {}, max_length=200, json_schema_extra=in_words(SKILL_CHOICES)
+    )
     weapons: dict[Id, Weapon] = Field({"1": Weapon(name="Fist")}, max_length=20)
     pips: Number = Field(0, ge=0, le=PIPS)
     stable: bool = False
-    treated: bool = False
-    shaken_off: int = Field(0, ge=0, le=2)
+    treated: bool = Field(False, title="Treated this scene")
+    shaken_off: int = Field(0, ge=0, le=2, title="Turns free of the wound penalty")
     """How many more of its turns end before the wound penalty is back."""
-    helpers: list[Id] = Field([], max_length=10)
+    helpers: list[Id] = Field([], max_length=10, title="Friends helping")
     notes: Prose = ""
 
     def rank(self, test: str, options: Options) -> int:

@@ -1,16 +1,16 @@
 """Dice Ladder as Tablekeep sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from app.rules.character import Harm
 from app.rules.fields import count
 from app.rules.refusal import NotFound
-from app.rules.system import Glance, Section, Shortcut, Step, System
+from app.rules.system import Shortcut, System
 from app.rules.table import Clock
 from app.systems.ladder import actions, attempts, groups, layout, points
 from app.systems.ladder.pools import TARGETS
-from app.systems.ladder.sheet import PIPS, Character, Options, Setting, Sheet, Table
+from app.systems.ladder.sheet import PIPS, Character, Options, Sheet, Table
 
 
 class Ladder(System[Sheet, Options]):
@@ -40,6 +40,10 @@ class Ladder(System[Sheet, Options]):
     gm_shortcuts = [Shortcut("Group check", "users", {"type": "check.group"})]
     turn_order, turn_parts = "sides", ("Move 7 m", "Action", "Bonus Action")
 
+    glance = staticmethod(layout.glance)
+    sections = staticmethod(layout.sections)
+    builder = staticmethod(layout.builder)
+
     def tests(self, options: Options) -> Mapping[str, str]:
         return options.tests()
 
@@ -52,15 +56,6 @@ class Ladder(System[Sheet, Options]):
 
     def harm_words(self, amount: int) -> str:
         return count(amount, "pip")
-
-    def glance(self, character: Character, setting: Setting) -> Glance:
-        return layout.glance(character, setting)
-
-    def sections(self, character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
-        return layout.sections(character, setting, gm)
-
-    def builder(self, sheet: Sheet, options: Options) -> Sequence[Step]:
-        return layout.builder(sheet, options)
 
     def review_edit(self, table: Table, before: Sheet, after: Sheet) -> None:
         new_skills = after.skills.keys() - before.skills.keys() - table.options.skills.keys()

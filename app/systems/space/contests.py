@@ -6,13 +6,12 @@ from functools import partial
 from itertools import count as count_up
 from typing import ClassVar, Literal
 
-from pydantic import Field
-
-from app.rules.action import CharacterAction, Preview, standing
+from app.rules.action import Preview, standing
 from app.rules.card import Card, Offer
-from app.rules.fields import Id, count
+from app.rules.fields import count
 from app.rules.form import Choices
 from app.rules.log import numbers_of
+from app.rules.opposed import Opposed
 from app.rules.targets import opponent
 from app.systems.space.pools import Approach, Pool, chance_to_win, roll_pool
 from app.systems.space.sheet import STATS, Character, Table
@@ -90,20 +89,16 @@ def throw(table: Table, character: Character, pool: Pool) -> int:
     return int(roll.total)
 
 
-class Challenge(Approach, CharacterAction):
+class Challenge(Approach, Opposed):
     """Start a contest. Both pools roll once the other side has chosen theirs."""
 
     title, verb = "Contest", "Challenge"
     wounding: ClassVar[bool] = False
 
     type: Literal["contest", "attack"] = "contest"
-    target: Id = Field("", title="Against")
-
-    def heading(self, table: Table) -> str:
-        return f"{table.character(self.character).name}: {self.title.lower()}"
 
     def choices(self, table: Table) -> Choices:
-        return super().choices(table) | {"target": table.opponents(table.character(self.character))}
+        return Approach.choices(self, table) | Opposed.choices(self, table)
 
     def preview(self, table: Table) -> Preview:
         standing(table, self.character)

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from app.rules import character, table
 from app.rules.fields import Id, Model, Number, Phrase, Prose
+from app.rules.labels import in_words
 
 Stat = Literal["stem", "presence", "athletics", "culture", "extra"]
 STATS = {"stem": "STEM", "presence": "Presence", "athletics": "Athletics", "culture": "Culture", "extra": "Extra"}
@@ -27,7 +28,7 @@ QUIRK_KINDS: dict[QuirkKind, str] = {
 
 
 class Stats(Model):
-    stem: Rating = 1
+    stem: Rating = Field(1, title="STEM")
     presence: Rating = 1
     athletics: Rating = 1
     culture: Rating = 1
@@ -40,11 +41,11 @@ class Specialization(Model):
 
 class Quirk(Model):
     name: Phrase = ""
-    text: Phrase = ""
-    kind: QuirkKind = "reminder"
-    use: Stat = "extra"
-    instead_of: Stat | Literal["any"] = "any"
-    per: Literal["scene", "session"] = "scene"
+    text: Phrase = Field("", title="What it does")
+    kind: QuirkKind = Field("reminder", json_schema_extra=in_words(QUIRK_KINDS))
+    use: Stat = Field("extra", title="Roll", json_schema_extra=in_words(STATS))
+    instead_of: Stat | Literal["any"] = Field("any", title="In place of", json_schema_extra=in_words(STATS))
+    per: Literal["scene", "session"] = Field("scene", title="Once per")
     used: bool = False
     approved: bool = False
 
@@ -79,10 +80,10 @@ class Sheet(Model):
     stats: Stats = Stats()
     specializations: dict[Id, Specialization] = Field({}, max_length=12)
     quirks: dict[Id, Quirk] = Field({}, max_length=12)
-    study: Phrase = ""
+    study: Phrase = Field("", title="Studied this session")
     wounds: list[Wound] = Field([], max_length=9)
-    wound_limit: Number = Field(3, ge=1, le=9)
-    final_wound: Phrase = ""
+    wound_limit: Number = Field(3, ge=1, le=9, title="Out at")
+    final_wound: Phrase = Field("", title="On the final wound")
     notes: Prose = ""
 
     def rating(self, stat: str) -> int:

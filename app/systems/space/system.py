@@ -1,15 +1,16 @@
 """S.P.A.C.E. as Tablekeep sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from app.rules.character import Harm
 from app.rules.fields import count
 from app.rules.rest import REST, Rest
-from app.rules.system import Glance, Section, Step, System
+from app.rules.system import System
 from app.rules.table import Clock
 from app.systems.space import checks, contests, layout, quirks, wounds
-from app.systems.space.sheet import STATS, Character, Options, Setting, Sheet, Table
+from app.systems.space.briefing import briefing
+from app.systems.space.sheet import STATS, Options, Sheet, Table
 
 
 class Space(System[Sheet, Options]):
@@ -41,6 +42,11 @@ class Space(System[Sheet, Options]):
     gm_shortcuts = [REST]
     turn_order, long_scene = "spotlight", 5
 
+    glance = staticmethod(layout.glance)
+    sections = staticmethod(layout.sections)
+    builder = staticmethod(layout.builder)
+    briefing = staticmethod(briefing)
+
     def tests(self, options: Options) -> Mapping[str, str]:
         return STATS
 
@@ -53,18 +59,6 @@ class Space(System[Sheet, Options]):
 
     def harm_words(self, amount: int) -> str:
         return count(amount, "wound")
-
-    def glance(self, character: Character, setting: Setting) -> Glance:
-        return layout.glance(character)
-
-    def sections(self, character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
-        return layout.sections(character, setting, gm)
-
-    def builder(self, sheet: Sheet, options: Options) -> Sequence[Step]:
-        return layout.builder(sheet)
-
-    def briefing(self, party: Iterable[Character], options: Options) -> str:
-        return layout.briefing(party, options)
 
     def review_edit(self, table: Table, before: Sheet, after: Sheet) -> None:
         quirks.review_quirks(before, after, table.gm)

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from app.rules.action import CharacterAction, Preview, standing
+from app.rules.cast import labelled
 from app.rules.fields import Id
 from app.rules.form import Choices
 from app.rules.log import numbers_of
@@ -39,8 +40,12 @@ class Heal(Approach, CharacterAction):
 
     def choices(self, table: Table) -> Choices:
         wounded = [c for c in table.characters() if c.sheet.wounds and c.id != self.character]
-        patients = {c.id: c.name for c in sorted(wounded, key=lambda c: c.kind != "pc")}
-        return super().choices(table) | {"target": patients}
+        return super().choices(table) | {"target": labelled(wounded)}
+
+    def with_defaults(self, table: Table) -> "Heal":
+        """The better of the two stats that healing usually takes."""
+        better = max(("stem", "presence"), key=table.character(self.character).sheet.rating)
+        return self if "test" in self.model_fields_set else self.model_copy(update={"test": better})
 
     def patient(self, table: Table) -> Character:
         standing(table, self.character)

@@ -1,6 +1,5 @@
 """Making characters, and deciding who plays and who sees them."""
 
-import re
 from typing import Any, Literal
 
 from pydantic import Field
@@ -10,6 +9,7 @@ from app.rules.character import Character
 from app.rules.fields import Id, Name, Number, Phrase
 from app.rules.form import Choices
 from app.rules.refusal import Conflict, Forbidden, Refusal
+from app.table.commands.copies import HOW_MANY, add_copies
 from app.table.commands.fights import arrive
 from app.table.draft import Draft
 from app.table.records import Seat
@@ -78,31 +78,13 @@ class AddNpcs(Action):
         everyone = table.all(Character).values()
         sources = {c.id: c.name for kind in ("preset", "npc") for c in everyone if c.kind == kind}
         joining = {True: "Join the fight"} if table.fight else {}
-        return {"source": sources, "count": {n: str(n) for n in range(1, 7)}, "join": joining}
+        return {"source": sources, "count": HOW_MANY, "join": joining}
 
     def check_choices(self, table: Draft) -> None:
-        if table.character(self.source).kind == "pc":
-            raise Refusal("Copy a preset or an NPC, not a player's character.", field="source")
+        """`join` is harmless when there is no fight, and `add_copies` checks the source."""
 
     def run(self, table: Draft) -> None:
-        source = table.character(self.source)
-        stem = self.name or re.sub(r" \d+$", "", source.name)[:70]
-        pattern = re.compile(re.escape(stem) + r"(?: (\d{1,6}))?")
-        numbers = {c.id: int(found[1] or 1) for c in table.characters() if (found := pattern.fullmatch(c.name))}
-        # Open copies are numbered as if the hidden were not there, or a gap in the numbers would give them away.
-        unseen = [] if self.hidden else [c for c in map(table.character, numbers) if c.hidden]
-        first = max((n for c, n in numbers.items() if self.hidden or not table.character(c).hidden), default=0) + 1
-        for character in unseen:
-            if numbers[character.id] >= first:
-                table.change(character).name = f"{stem} {numbers[character.id] + self.count}"
-        copies = []
-        for number in range(first, first + self.count):
-            name = stem if number == 1 and self.count == 1 else f"{stem} {number}"
-            copy = add_character(table, name=name, kind="npc", hidden=self.hidden, sheet=source.sheet.model_dump())
-            copy.portrait = source.portrait
-            if taken := table.system.harm(copy.sheet, table.options).taken:
-                table.system.mark_harm(copy.sheet, table.options, -taken)
-            copies.append(copy)
+        copies = add_copies(table, table.character(self.source), self.count, self.hidden, self.name)
         if self.join and table.fight:
             arrive(table, copies)
         table.reply["characters"] = [copy.id for copy in copies]
@@ -135,7 +117,10 @@ class PutBack(CharacterAction):
     type: Literal["character.put_back"] = "character.put_back"
 
     def run(self, table: Draft) -> None:
-        table.change(table.character(self.character)).seat_id = None
+        character = table.change(table.character(self.character))
+        if character.seat_id:
+            table.say(f"{table.get(Seat, character.seat_id).name} no longer plays ", character, ".")
+        character.seat_id = None
 
 
 class Hand(CharacterAction):
@@ -192,7 +177,10 @@ class Delete(CharacterAction):
     type: Literal["character.delete"] = "character.delete"
 
     def run(self, table: Draft) -> None:
-        table.remove(table.character(self.character))
+        character = table.character(self.character)
+        table.remove(character)
+        if character.seat_id and not character.building:
+            table.say(f"{table.seat.name} deletes ", character, ".")
 
 
 COMMANDS = [Create, AddNpcs, Take, PutBack, Hand, Hide, Delete]

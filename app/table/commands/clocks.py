@@ -1,12 +1,15 @@
 """Scenes, sessions and adventures. Only the GM moves these clocks; wall time never does."""
 
+from collections.abc import Iterator
 from typing import ClassVar, Literal
 
+from app.rules import fields
 from app.rules.action import Action, Preview
 from app.rules.refusal import Conflict
 from app.rules.table import CLOCKS, Clock
+from app.table.commands.fights import forget_exchanges
 from app.table.draft import Draft
-from app.table.records import Exchange, Seat
+from app.table.records import OpenCard, Seat
 
 
 def end(table: Draft, largest: Clock) -> None:
@@ -14,13 +17,12 @@ def end(table: Draft, largest: Clock) -> None:
         count = table.change(table.campaign).clocks[clock]
         if not count.running:
             continue
-        table.say(f"{clock.capitalize()} {count.number} ends.", tone="divider")
+        table.say(f"{clock.capitalize()} {count.number} ends", tone="divider")
         table.system.clock_ended(table, clock)
         count.running = False
         if clock == "scene":
             table.lapse_cards()
-            for exchange in list(table.all(Exchange).values()):
-                table.remove(exchange)
+            forget_exchanges(table)
         if clock == "session":
             for seat in table.all(Seat).values():
                 if seat.tally:
@@ -35,8 +37,16 @@ def start(table: Draft) -> None:
             count.running, count.number = True, count.number + 1
             if clock == "session":
                 table.campaign.clocks["scene"].number = 0
-            table.say(f"{clock.capitalize()} {count.number} begins.", tone="divider")
+            table.say(f"{clock.capitalize()} {count.number} begins", tone="divider")
             table.system.clock_started(table, clock)
+
+
+def loose_ends(table: Draft) -> Iterator[str]:
+    """What no clock stops, and the GM may want to see to first."""
+    if table.fight:
+        yield "The fight stays as it is, until you end it."
+    if waiting := len(table.all(OpenCard)):
+        yield f"Still waiting for an answer: {fields.count(waiting, 'roll')}."
 
 
 class Turn(Action):
@@ -50,7 +60,8 @@ class Turn(Action):
 
     def preview(self, table: Draft) -> Preview:
         self.run(table)
-        return Preview(reasons=table.said())
+        said = [line.removesuffix(".") + "." for line in table.said()]  # Dividers have no full stop.
+        return Preview(reasons=[*said, *loose_ends(table)])
 
 
 class StartClock(Turn):

@@ -6,10 +6,13 @@ from typing import Literal
 from pydantic import Field
 
 from app.rules.action import Action, CharacterAction
+from app.rules.cast import labelled, party
+from app.rules.character import Character
 from app.rules.fields import Id, Name, Number
 from app.rules.form import Choices
 from app.rules.refusal import Conflict, NotFound, Refusal
 from app.rules.turns import FOES, ORDERS, PARTY, Combatant, Encounter, OrderName
+from app.table.commands.copies import HOW_MANY, add_copies
 from app.table.draft import Draft
 from app.table.records import Exchange
 from app.table.state import AnyCharacter
@@ -41,32 +44,20 @@ def arrive(table: Draft, characters: list[AnyCharacter], side: str = "") -> None
         table.say(f"{', '.join(seen)} {'joins' if len(seen) == 1 else 'join'} the fight.")
 
 
-def labelled(characters: Iterable[AnyCharacter]) -> dict[str, str]:
-    """The party first, then the NPCs, then those who are not in play."""
-
-    def note(character: AnyCharacter) -> str:
-        return (
-            " (hidden)"
-            if character.hidden
-            else " (not taken)"
-            if character.kind == "pc" and not character.seat_id
-            else ""
-        )
-
-    return {c.id: c.name + note(c) for c in sorted(characters, key=lambda c: (note(c), c.kind != "pc"))}
+def forget_exchanges(table: Draft) -> None:
+    for exchange in list(table.all(Exchange).values()):
+        table.remove(exchange)
 
 
-def party(table: Draft) -> list[AnyCharacter]:
-    """The finished characters that somebody plays; failing that, every finished PC."""
-    pcs = [character for character in table.characters() if character.kind == "pc" and not character.building]
-    return [character for character in pcs if character.seat_id] or pcs
-
-
-def begin(table: Draft, fight: Encounter, verb: str) -> None:
+def begin(table: Draft, fight: Encounter) -> None:
     if table.fight:
         raise Conflict("A fight is already running. End it or put it on hold first.")
+    if fight.status == "paused":
+        table.announce("The fight goes on.", kind="event")
+    else:
+        table.announce("The fight begins.", kind="event")
+        forget_exchanges(table)
     fight.status = "running"
-    table.announce(f"The fight {verb}.", kind="event")
     table.reply["encounter"] = fight.id
 
 
@@ -93,18 +84,18 @@ class Start(Action):
         assert start.turn_order
         fight = table.add(Encounter(name="Fight", turn_order=start.turn_order))
         enlist(fight, map(table.character, start.characters or []))
-        begin(table, fight, "begins")
-        for exchange in list(table.all(Exchange).values()):
-            table.remove(exchange)
+        begin(table, fight)
 
 
 class Prepare(Action):
-    """Set NPCs aside as an encounter to start later."""
+    """Set NPCs aside as an encounter to start later, with `count` new and hidden copies of a `preset`."""
 
     title, verb, least_role = "Prepare an encounter", "Save for later", "gm"
 
     type: Literal["encounter.prepare"] = "encounter.prepare"
     name: Name = Field("Ambush", title="Name")
+    preset: Id = Field("", title="New NPCs, hidden until it starts")
+    count: Number = Field(1, ge=1, le=50, title="How many")
     characters: list[Id] = Field([], max_length=200, title="Who is in it (revealed when it starts)")
     lurking: list[Id] = Field([], max_length=200, title="Who stays hidden even then")
     encounter: Id = Field("", description="The encounter to replace, if any.")
@@ -112,11 +103,13 @@ class Prepare(Action):
     def choices(self, table: Draft) -> Choices:
         npcs = [character for character in table.characters() if character.kind == "npc"]
         lurkers = {c.id: c.name for c in npcs if c.hidden and c.id in self.characters}
-        return {"characters": labelled(npcs), "lurking": lurkers}
+        presets = {c.id: c.name for c in table.all(Character).values() if c.kind == "preset"}
+        new: Choices = {"preset": {"": "None", **presets} if presets else {}, "count": HOW_MANY if self.preset else {}}
+        return new | {"characters": labelled(npcs), "lurking": lurkers}
 
     def run(self, table: Draft) -> None:
-        if not self.characters:
-            raise Refusal("Pick at least one NPC. Add some under NPCs first if there are none.", field="characters")
+        if not (self.characters or self.preset):
+            raise Refusal("Pick a preset, or at least one NPC.", field="characters")
         if self.encounter:
             encounter = table.change(table.get(Encounter, self.encounter))
             if encounter.status != "prepared":
@@ -125,6 +118,8 @@ class Prepare(Action):
         else:
             encounter = table.add(Encounter(name=self.name, turn_order=table.system.turn_order))
         enlist(encounter, map(table.character, self.characters))
+        if self.preset:
+            enlist(encounter, add_copies(table, table.character(self.preset), self.count, hidden=True))
         for character in self.lurking:
             encounter.amend(character, lurking=True)
         table.reply["encounter"] = encounter.id
@@ -140,10 +135,10 @@ class Launch(Action):
 
     def run(self, table: Draft) -> None:
         fight = table.change(table.get(Encounter, self.encounter))
-        if fight.status == "paused":
-            begin(table, fight, "goes on")
+        on_hold = fight.status == "paused"
+        begin(table, fight)
+        if on_hold:
             return
-        begin(table, fight, "begins")
         for npc in table.combatants(fight):
             if npc.hidden and not fight.combatants[npc.id].lurking:
                 table.change(npc).hidden = False

@@ -4,8 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic.fields import FieldInfo
+
 from app.rules.character import Character
 from app.rules.fields import Record
+from app.rules.labels import fields_along, label, words_for
+from app.rules.log import Entry, Line
 from app.table.draft import Draft
 from app.table.journal import Change, Edit, Receipt
 from app.table.records import Seat
@@ -27,25 +31,29 @@ NOUNS = {
 
 
 def field_name(table: Records, record: Record | None, path: Sequence[str]) -> str:
-    """A path in words. An item in a list goes by its name, never by its id."""
+    """A path in the words of the sheet. An item in a list goes by its name, never by its id."""
     data: Any = record.model_dump(mode="json") if record else {}
-    words, tests = [], table.system.tests(table.options)
-    for key in path:
+    tests, name, within = table.system.tests(table.options), "Sheet", ""
+    for key, field in zip(path, fields_along(type(record) if record else None, path), strict=True):
         data = data.get(key) if isinstance(data, dict) else None
-        if isinstance(data, dict) and "name" in data:
-            words = [data["name"]]
+        if isinstance(data, dict) and data.get("name"):
+            name = within = data["name"]
         elif key in tests:
-            words.append(tests[key])
-        elif key not in ("sheet", "options", "tally") and not looks_like_id(key):
-            words.append(key.replace("_", " "))
-    return " ".join(word for word in words if word) or "sheet"
+            name = f"{within} {tests[key]}"
+        elif field or not looks_like_id(key):
+            words = label(key, field)
+            name = f"{within} {words[0].lower()}{words[1:]}" if within else words
+            # "Temporary Vigor" needs its list's label, where plain "Vigor" does not.
+            within = name if field and field.title else within
+    return name.strip()
 
 
 def looks_like_id(key: str) -> bool:
     return key[:1].isdigit()
 
 
-def value_words(value: Any) -> str:
+def value_words(field: FieldInfo | None, value: Any) -> str:
+    value = words_for(field, value) if field else value
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, dict):
@@ -57,35 +65,44 @@ def value_words(value: Any) -> str:
 
 
 def edit_words(table: Records, record: Record | None, edit: Edit) -> str:
-    if not edit["path"]:
-        return "created" if "after" in edit else "deleted"
+    path = edit["path"]
+    if not path:
+        return "Created" if "after" in edit else "Deleted"
+    name, fields = field_name(table, record, path), fields_along(type(record) if record else None, path)
+    field = next(filter(None, reversed(list(fields))), None)
     if "before" in edit and "after" in edit:
-        return (
-            f"{field_name(table, record, edit['path'])}: {value_words(edit['before'])} → {value_words(edit['after'])}"
-        )
+        before, after = value_words(field, edit["before"]), value_words(field, edit["after"])
+        return f"{name}: changed" if before == after else f"{name}: {before} → {after}"
     verb, value = ("added", edit["after"]) if "after" in edit else ("removed", edit["before"])
-    if isinstance(value, dict | str):
-        return f"{field_name(table, record, edit['path'][:-1])}: {verb} {value_words(value)}"
-    name = field_name(table, record, edit["path"])
-    return f"{name}: {verb}" if value is True or verb == "removed" else f"{name}: {value_words(value)}"
+    if isinstance(value, dict | str) or value is True:
+        item = path[-1] if value is True else value_words(field, value)
+        return f"{field_name(table, record, path[:-1])}: {verb} {item}"
+    return f"{name}: {value_words(field, value) if verb == 'added' else verb}"
+
+
+def line_words(entry: Entry, line: Line, gm: bool) -> str:
+    words = line_text(line, gm)
+    if not line.roll:
+        return words
+    return f"{words or entry.speaker}: rolled {line.roll.figure}"
 
 
 def describe(table: Draft, receipt: Receipt) -> Iterator[str]:
-    """What a command did, for somebody who may undo it."""
+    """What a command did, for somebody who may undo it: what it wrote in the log, or else what it changed."""
     said = [
-        line_text(line, table.gm) or f"{entry.speaker} rolled {line.roll.notation if line.roll else ''}"
+        line_words(entry, line, table.gm)
         for entry in (table.past.entries[entry] for entry in receipt.entries)
         for line in entry.lines
         if line.revision == receipt.revision and (table.gm or not (line.gm_only or entry.audience))
     ]
     yield from said
-    for change in receipt.changes:
+    for change in () if said else receipt.changes:
         record = table.records[change.collection].get(change.record_id)
         if change.collection == Character.collection:
             deleted: Any = change.edits[0].get("before") if not change.edits[0]["path"] else None
             name = record.name if record else deleted["name"] if deleted else "A deleted character"
-            yield from (f"{name}, {edit_words(table, record, edit)}" for edit in change.edits)
-        elif change.collection in NOUNS and not said:
+            yield from (f"{name} · {edit_words(table, record, edit)}" for edit in change.edits)
+        elif change.collection in NOUNS:
             yield f"A change to {NOUNS[change.collection]}"
 
 

@@ -35,8 +35,8 @@ def entry_markdown(entry: EntryView) -> Iterator[str]:
         for line in lines:
             if line.tone != "divider":
                 yield f"- {line_markdown(line)}{aside}"
-            elif not line.text.endswith("ends."):
-                yield f"\n## {as_text(line.text.removesuffix(' begins.'))}\n"
+            elif " ends" not in line.text:
+                yield f"\n## {as_text(line.text.partition(' begins')[0])}\n"
     elif lines:
         who = "" if entry.kind == "action" else f"**{as_text(entry.speaker)}{'' if entry.kind == 'emote' else ':'}** "
         yield f"- {who}{' · '.join(map(line_markdown, lines))}{aside}"

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from app.rules.action import Action, Preview
+from app.rules.card import Card
 from app.rules.form import MINOR, Form
 from app.rules.refusal import Refusal, explain
 from app.rules.system import Json
@@ -15,6 +16,7 @@ from app.table.commands.cards import Answer
 from app.table.draft import Draft
 from app.table.engine import authorise
 from app.table.maps.ranges import range_words
+from app.table.views.log import line_text
 
 
 @dataclass(slots=True)
@@ -55,11 +57,11 @@ def tray_view(table: Draft, action: Action) -> TrayView:
     form: Form = action
     heading, verb, locked = action.heading(table), action.verb, frozenset[str]()
     if isinstance(action, Answer):
-        _, offer = action.find(table)
+        card, offer = action.find(table)
         if not offer.form:
             raise Refusal("There is nothing to choose in that.")
         form, locked = action.filled(offer), offer.locked
-        heading, verb = offer.label, getattr(form, "verb", "Roll")
+        heading, verb = answer_heading(table, action, card), getattr(form, "verb", "Roll")
     form = form.with_defaults(table).with_valid_choices(table)
     fields = form_fields(table, form, locked)
     asked = {field.name for field in fields}
@@ -76,6 +78,13 @@ def tray_view(table: Draft, action: Action) -> TrayView:
     if preview:
         preview = replace(preview, reasons=[*preview.reasons, *range_words(table, action, preview)])
     return TrayView(heading, verb, command, isinstance(action, Answer), fields, preview, problem)
+
+
+def answer_heading(table: Draft, answer: Answer, card: Card) -> str:
+    """What is being answered; and for whom, if the GM could answer it for several."""
+    title = line_text(table.state.entries[answer.card].lines[0], table.gm).removesuffix(".")
+    several = len({offer.character for offer in card.open_offers(table) if offer.form}) > 1
+    return f"{table.character(answer.character).name} · {title}" if table.gm and several and answer.character else title
 
 
 def last_if_minor(item: tuple[str, FieldInfo]) -> tuple[bool, bool]:
