@@ -10,10 +10,11 @@ from pydantic import Field
 
 from app.dice.roll import Die, Roll
 from app.rules import action
-from app.rules.action import Action, CharacterAction, Preview
+from app.rules.action import Action, Preview
 from app.rules.card import Card, Offer
 from app.rules.character import Harm
-from app.rules.fields import Id, Model, Number, Prose, count
+from app.rules.fields import Model, Number, Prose, count
+from app.rules.opposed import Opposed
 from app.rules.system import Budget, Glance, Section, Shortcut, Step, System
 
 DIFFICULTIES = {1: "One head", 2: "Two heads"}
@@ -87,16 +88,12 @@ class Dodge(Card):
             table.harm(table.character(self.target), 1)
 
 
-class Attack(CharacterAction):
+class Attack(Opposed):
     """Shove somebody, who may dodge."""
 
     title = verb = "Shove"
 
     type: Literal["attack"] = "attack"
-    target: Id = Field("", title="Whom")
-
-    def choices(self, table):
-        return {"target": table.opponents(table.character(self.character))}
 
     def run(self, table):
         table.announce(table.character(self.character), " shoves ", table.character(self.target))
