@@ -27,12 +27,9 @@ Distribution = Any
 class Odds:
     chances: dict[Value, Fraction]
     """Of each total, from the least up."""
+    mean: Value
     endless_below: bool
     endless_above: bool
-
-    @property
-    def mean(self) -> Fraction:
-        return sum((total * chance for total, chance in self.chances.items()), Fraction(0))
 
 
 class TooCostlyError(Exception):
@@ -46,11 +43,12 @@ def odds(notation: str) -> Odds | None:
     try:
         totals = work.distribution(term)
         work.spend(len(totals) * CALL)
+        mean = work.mean(term)
     except TooCostlyError:
         return None
     (least, greatest), (lower, higher) = term.span(MOST_DICE), term.span(2 * MOST_DICE)
     chances = {total: Fraction(ways, totals.denominator()) for total, ways in totals.items() if ways}
-    return Odds(chances, lower < least, higher > greatest)
+    return Odds(chances, mean, lower < least, higher > greatest)
 
 
 class Worth(icepool.MultisetEvaluator[Any, Any]):  # type: ignore[misc]
@@ -66,6 +64,7 @@ class Worth(icepool.MultisetEvaluator[Any, Any]):  # type: ignore[misc]
 class Work:
     def __init__(self) -> None:
         self.left = BUDGET
+        self.known: dict[int, Distribution] = {}
 
     def spend(self, steps: int) -> None:
         self.left -= steps
@@ -87,7 +86,32 @@ class Work:
 
         return self.map(paid_for, *dice)
 
+    def mean(self, term: Term) -> Value:
+        """A distribution stops short of endless explosions, but where their dice simply add up the mean need not."""
+        match term:
+            case Wrapped(inside, "" | "-" as function):
+                return FUNCTIONS[function](self.mean(inside))
+            case Chain(first, rest):
+                mean = self.mean(first)
+                for sign, other in rest:
+                    if sign == "/":
+                        mean *= average(self.distribution(other), lambda divisor: Fraction(1, divisor))
+                    else:
+                        mean = OPERATORS[sign](mean, self.mean(other))
+                return mean
+            case Group(members, []):
+                return sum(map(self.mean, members))
+            case Handful() as dice if adds_up_endlessly(dice):
+                each = average(self.distribution(dice.sides), lambda sides: endless_mean(dice, floor(sides)))
+                return average(self.distribution(dice.count), floor) * each
+        return average(self.distribution(term), lambda total: total)
+
     def distribution(self, term: Term) -> Distribution:
+        if id(term) not in self.known:
+            self.known[id(term)] = self.work_out(term)
+        return self.known[id(term)]
+
+    def work_out(self, term: Term) -> Distribution:
         match term:
             case Number(value):
                 return icepool.Die([value])
@@ -107,12 +131,7 @@ class Work:
 
     def handful(self, dice: Handful, count: int, sides: int) -> Distribution:
         self.spend(CALL * (5 + sides))
-        faces = dice.faces(sides)
-        throw: Distribution = icepool.Die(faces)
-        if dice.reroll:
-            again = [face for face in faces if among(face, dice.reroll_on)]
-            if len(again) < sides:
-                throw = throw.reroll(again, depth=1 if dice.reroll == "ro" else "inf")
+        throw = one_throw(dice, sides)
         bursts = {face for face in throw if dice.explode and dice.explodes(face, sides)}
         if not bursts or dice.explode == "!!":
             values = self.map(dice.clamped, self.run(dice, throw, bursts, lambda face: face))
@@ -170,6 +189,32 @@ class Work:
         splits = prod(sum(die is kind for die in pool) + 1 for kind in kinds)
         self.spend(faces * splits * (CALL + splits * faces * len(kept) // 4))
         return Worth(worth).evaluate(icepool.Pool(pool)[kept[0] : kept[-1] + 1])
+
+
+def one_throw(dice: Handful, sides: int) -> Distribution:
+    """The face that stands after any rerolls."""
+    throw: Distribution = icepool.Die(dice.faces(sides))
+    again = [face for face in throw if among(face, dice.reroll_on)]
+    return throw.reroll(again, depth=1 if dice.reroll == "ro" else "inf") if 0 < len(again) < sides else throw
+
+
+def average(die: Distribution, value: Callable[[Any], Value]) -> Fraction:
+    return Fraction(sum(value(outcome) * ways for outcome, ways in die.items() if ways), die.denominator())
+
+
+def adds_up_endlessly(dice: Handful) -> bool:
+    """A compounded die that is clamped or counted is worth something other than the sum of its throws."""
+    as_thrown = not dice.successes and dice.least is None and dice.most is None
+    return not dice.keeps and (dice.explode in ("!", "!p") or (dice.explode == "!!" and as_thrown))
+
+
+def endless_mean(dice: Handful, sides: int) -> Fraction:
+    """A die that explodes with chance p is followed by p / (1 - p) more, on average."""
+    throw, penalty = one_throw(dice, sides), int(dice.explode == "!p")
+    again = average(throw, lambda face: dice.explodes(face, sides))
+    first = average(throw, lambda face: dice.worth(dice.clamped(face)))
+    later = average(throw, lambda face: dice.worth(dice.clamped(face - penalty)))
+    return first + later * again / (1 - again)
 
 
 def weight(die: Distribution, count: int = 1) -> int:

@@ -72,7 +72,26 @@ def test_the_least_greatest_and_mean_totals_are_the_known_ones(text):
     (least, greatest, mean), found = KNOWN[text], odds(text)
     assert (min(found.chances), inf if found.endless_above else max(found.chances)) == (least, greatest)
     assert not found.endless_below
-    assert abs(found.mean - Fraction(mean)) <= (Fraction(1, 10**7) if greatest == inf else 0)
+    assert found.mean == Fraction(mean)
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("2d6!+3", "57/5"),
+        ("10-(1d6!)[fire]*2", "8/5"),
+        ("1d6!/1d2", "63/20"),
+        ("{1d6!,1d4!!}", "113/15"),
+        ("(1d3)d6!", "42/5"),
+        ("1d(1d2*4)!", "89/21"),
+        ("1d6!>=5", "21/4"),
+        ("1d6rr1!", "5"),
+        ("1d6!min3", "24/5"),
+        ("5d10!cs>=8f1", "10/9"),
+    ],
+)
+def test_endless_explosions_that_add_up_have_an_exact_mean(text, mean):
+    assert odds(text).mean == Fraction(mean)
 
 
 @pytest.mark.parametrize(
@@ -103,6 +122,7 @@ def test_the_least_greatest_and_mean_totals_are_the_known_ones(text):
 def test_the_odds_are_exactly_those_of_rolling(text):
     rolled = by_brute_force(text, 8)
     assert odds(text).chances == rolled
+    assert odds(text).mean == sum(total * chance for total, chance in rolled.items())
     if "xo" not in text:
         assert parse(text).maximum() == max(rolled)
 
@@ -116,6 +136,7 @@ def test_the_odds_of_dice_that_may_go_on_agree_with_the_first_twelve_throws(text
     unfinished = 1 - sum(rolled.values())
     assert unfinished < 0.001
     assert all(-1e-8 < chance - rolled[total] <= unfinished + 1e-8 for total, chance in found.items())
+    assert odds(text).mean == pytest.approx(sum(total * chance for total, chance in found.items()), abs=1e-6)
 
 
 @pytest.mark.parametrize("text", ["100d100", "1000d6", "d1000000", "d1000!>=2", "200d20kh100", "d999*d999"])
