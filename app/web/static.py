@@ -17,7 +17,7 @@ VERSION = hashlib.sha256(b"".join(f.read_bytes() for f in sorted(FOLDER.rglob("*
 PREFIX = f"/static/{VERSION}"
 FOR_GOOD = "public, max-age=31536000, immutable"
 TABLE_STYLES = (
-    *("base", "controls", "layout", "dice", "log", "prompts", "chat", "roster", "fight"),
+    *("base", "controls", "layout", "dice", "log", "prompts", "chat", "dice-tray", "roster", "fight"),
     *("sheet", "tracks", "builder", "dialogs", "notes", "map-frame", "print"),
 )
 

@@ -51,16 +51,10 @@ on("keydown", "#chat textarea", (_, event) => {
   event.preventDefault();
 });
 
-// A browser remembers a failed import, so after one it is asked for under a new address.
-let failures = 0;
-const diceTray = () => import(`./dice-tray.js?${failures}`).catch(() => void failures++);
-
 on("input", "#chat textarea", () => {
   if (!box.value) back = 0;
-  diceTray().then(() => emit("typed"));
+  emit("typed");
 });
-
-on("click", "[aria-controls=dice-tray]", async (button) => (await diceTray())?.toggle(button));
 
 on("click", "[data-again]", (button) => {
   const entry = button.closest(".entry");

@@ -1,4 +1,4 @@
-// Writing a roll: how it is read while it is typed, and a tray of dice that types it. Loaded on first use.
+// Writing a roll: how it is read while it is typed, and a tray of dice that types it.
 import { box, say, submit, write } from "./chat.js";
 import { byId, hear, on, url } from "./page.js";
 import { openTray } from "./tray.js";
@@ -9,18 +9,10 @@ const COMMENT = /\s*#|(?<![-+*/\s])\s+(?=[^-+*/\d\s])|\s*$/;
 let slash = "/r";
 let timer;
 
-const styles = Object.assign(document.createElement("link"), {
-  rel: "stylesheet",
-  href: new URL("../css/dice-tray.css", import.meta.url),
-});
-document.head.append(styles);
-const styled = new Promise((resolve) => (styles.onload = styles.onerror = resolve));
-
-export async function toggle(button) {
-  await styled;
+on("click", "[aria-controls=dice-tray]", (button) => {
   byId("dice-tray").hidden = !byId("dice-tray").hidden;
   button.setAttribute("aria-expanded", !byId("dice-tray").hidden);
-}
+});
 
 async function showReading() {
   const text = box.value;
@@ -28,7 +20,6 @@ async function showReading() {
     () => null,
   );
   const html = response?.ok ? await response.text() : "";
-  await styled;
   if (text === box.value && !box.hasAttribute("aria-invalid")) byId("reading").innerHTML = html;
 }
 

@@ -1,6 +1,7 @@
 // On a phone, the latest roll stays in view on every tab.
 import { byId } from "./page.js";
 
+const MOST_DICE = 6;
 const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 const words = (line) => line?.querySelector("p")?.textContent ?? "";
 
@@ -13,6 +14,9 @@ function rollToShow(lines) {
   const line = rolled.findLast((one) => me && words(one).startsWith(me)) ?? rolled.at(-1);
   if (!line) return [];
   const roll = line.querySelector(".roll").cloneNode(true);
+  // Some of the dice beside the total of all would read as a wrong sum.
+  const dice = roll.querySelectorAll(".die");
+  if (dice.length > MOST_DICE) dice.forEach((die) => die.remove());
   if (rolled.length > 1) roll.prepend(element("i", "whose", words(line).split(/[:(]/)[0]));
   return [roll];
 }
@@ -28,8 +32,11 @@ export function showLatest() {
   const since =
     said.findLast((line) => line.matches(".good, .bad, .mixed")) ?? said.find((line) => line === lines.at(-1));
   const about = element("span", "grow", "");
-  about.append(element("small", "", words(lines[0]) || newest.querySelector("bdi")?.textContent));
+  // An action's first line names who acts.
+  const speaker = newest.matches(".kind-action") ? "" : newest.querySelector("header > bdi")?.textContent;
+  about.append(element("small", "", [speaker, words(lines[0])].filter(Boolean).join(": ")));
   about.append(element("strong", since?.className ?? "", words(since)));
   byId("latest").replaceChildren(about, ...rollToShow(lines));
+  byId("latest").className = newest.className.match(/seat-\d+/)?.[0] ?? "";
   byId("latest").classList.toggle("undone", !standing.length);
 }

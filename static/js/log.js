@@ -39,8 +39,15 @@ function insert(entry) {
   return fresh;
 }
 
+// An excerpt is a page from long ago, which stands above a gap at the top of the log.
+function dropExcerpt() {
+  const gap = byId("log").querySelector(":scope > .earlier:not(:first-child)");
+  while (gap?.previousElementSibling) gap.previousElementSibling.remove();
+}
+
 // An evening's worth of entries would slow the page, so the oldest go back behind "Show earlier".
 function trim() {
+  dropExcerpt();
   const entries = byId("log").querySelectorAll(".entry");
   if (entries.length <= MOST_KEPT) return;
   const oldest = at(entries[entries.length - MOST_KEPT / 2]);
@@ -79,17 +86,53 @@ export function replaceLog(log) {
   showLatest();
 }
 
+async function fetchPage(before) {
+  const response = await fetch(url("log", { before })).catch(() => null);
+  if (!response?.ok) return;
+  const older = document.createElement("template");
+  older.innerHTML = await response.text();
+  showTimes(older.content);
+  return older.content;
+}
+
+// Takes out of a page what the log already has, and returns whether there was any.
+function dropOverlap(page) {
+  const shown = [...page.querySelectorAll(".entry")].filter((entry) => byId(entry.id));
+  shown.forEach((entry) => entry.remove());
+  return shown.length > 0;
+}
+
 async function loadEarlier(button) {
   if (button.disabled) return;
   button.disabled = true;
-  const response = await fetch(url("log", { before: button.dataset.before })).catch(() => null);
+  const page = await fetchPage(button.dataset.before);
   button.disabled = false;
-  if (!response?.ok || !button.isConnected) return;
-  const older = document.createElement("template");
-  older.innerHTML = await response.text();
-  older.content.querySelectorAll(".entry").forEach((entry) => byId(entry.id) && entry.remove());
-  showTimes(older.content);
-  button.parentElement.replaceWith(older.content);
+  if (!page || !button.isConnected) return;
+  const gapCloses = dropOverlap(page) && button.parentElement.previousElementSibling;
+  if (gapCloses) page.querySelector(".earlier")?.remove();
+  button.parentElement.replaceWith(page);
+}
+
+// Brings an entry onto the page, however old, without all that lies between. Resolves with nothing if it cannot.
+export async function fetchEntry(id, revision) {
+  // What followed it comes too, unless there was so much as to crowd it off the page.
+  for (const later of [20, 1]) {
+    const page = !byId(id) && (await fetchPage(`${revision + later}-0`));
+    if (!page || !page.getElementById(id)) continue;
+    dropExcerpt();
+    if (dropOverlap(page)) byId("log").querySelector(".earlier")?.remove();
+    byId("log").prepend(page);
+  }
+  return byId(id);
+}
+
+export function pointAt(entry) {
+  byId("log").querySelector(".sought")?.classList.remove("sought");
+  entry.classList.add("sought");
+  entry.tabIndex = -1;
+  entry.scrollIntoView({ block: "center" });
+  entry.focus({ preventScroll: true });
+  byId("news").hidden = following();
 }
 
 on("click", "[data-before]", loadEarlier);
@@ -97,7 +140,7 @@ on("animationend", ".line.fresh", (line) => line.classList.remove("fresh"));
 on("click", "#news", () => (scroller.scrollTop = 0));
 scroller.addEventListener("scroll", () => {
   if (following()) byId("news").hidden = true;
-  const button = scroller.querySelector("[data-before]");
+  const button = scroller.querySelector(".earlier:first-child [data-before]");
   if (button && !following() && button.getBoundingClientRect().bottom > scroller.getBoundingClientRect().top - 200)
     loadEarlier(button);
 });

@@ -13,11 +13,13 @@ function follow(pushed) {
   if (there) import("./map/main.js");
   if (byId("map-desk")) return;
   if (there && pushed) toast("The GM is showing a map.");
+  document.querySelector('.tabs [data-tab="map"]').toggleAttribute("data-unvisited", there && pushed);
   if (!there && body.dataset.uiTab === "map") showTab("fight");
 }
 
 hear("updated", () => follow(true));
 hear("done", ({ ack }) => ack.map && send({ type: "map.open", map: ack.map }));
+on("click", "[data-unvisited]", (tab) => tab.removeAttribute("data-unvisited"));
 on("click", "[data-map-upload]", () => byId("map-file").click());
 
 on("change", "#map-file", async (input) => {

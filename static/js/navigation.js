@@ -1,6 +1,7 @@
 // Tabs, the open sheet, the builder's steps, dialogs and keyboard shortcuts.
-import { showTimes } from "./log.js";
+import { fetchEntry, pointAt, showTimes } from "./log.js";
 import { byId, emit, hear, on, prefers, url } from "./page.js";
+import { NO_CONNECTION, showProblem } from "./problems.js";
 import { openSheet } from "./socket.js";
 
 export function showTab(name) {
@@ -45,9 +46,17 @@ on("click", "[data-dialog]", (button) => {
 });
 
 on("click", "[data-fetch]", async (button) => {
-  byId("panel-body").textContent = "There is no connection to the table just now.";
+  byId("panel-body").textContent = NO_CONNECTION;
   await load(button.dataset.fetch, byId("panel-body"), button.dataset.method);
   byId("panel-dialog").showModal();
+});
+
+on("click", "[data-seek]", async (button) => {
+  const entry = await fetchEntry(button.dataset.seek, Number(button.closest(".entry").dataset.at));
+  if (!entry) return showProblem(button, "That entry could not be fetched. Search again in a moment.");
+  byId("panel-dialog").close();
+  if (!entry.checkVisibility()) showTab("table");
+  pointAt(entry);
 });
 
 on("click", "[data-closes]:not([data-command])", (button) => button.closest("dialog").close());
@@ -96,4 +105,5 @@ const notesFirst =
   document.querySelector(".desk-tabs")?.checkVisibility() &&
   !document.querySelector(".sheet") &&
   document.querySelector(".note");
+if (notesFirst) notesFirst.open = true;
 showTab(notesFirst ? "notes" : document.body.dataset.uiTab);

@@ -1,6 +1,8 @@
 // Refusals, shown next to where they happened.
 import { byId, hear } from "./page.js";
 
+export const NO_CONNECTION = "That needs the connection, which is down just now. Try again once it is back.";
+
 const shown = new Map();
 let toastTimer;
 

@@ -4,6 +4,7 @@ import "./commands.js";
 import "./fields.js";
 import "./tray.js";
 import "./chat.js";
+import "./dice-tray.js";
 import "./navigation.js";
 import "./attention.js";
 import "./copy.js";

@@ -2,7 +2,7 @@
 import { sendFrom } from "./commands.js";
 import { morph } from "./morph.js";
 import { byId, hear, on, url } from "./page.js";
-import { clearProblem, showProblem, toast } from "./problems.js";
+import { NO_CONNECTION, clearProblem, showProblem, toast } from "./problems.js";
 
 const tray = byId("tray");
 const body = byId("tray-body");
@@ -35,7 +35,7 @@ async function fetchForm(sent) {
   if (mine !== latest) return;
   if (response?.ok) return { html };
   const error = html && new DOMParser().parseFromString(html, "text/html").body.textContent.trim();
-  return { error: error || "There is no connection to the table just now." };
+  return { error: error || NO_CONNECTION };
 }
 
 export async function openTray(sent, from) {

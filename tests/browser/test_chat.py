@@ -31,9 +31,6 @@ def open_panel(page, name):
 def test_a_player_taps_a_roll_together_saves_it_and_rolls_it_again(people, server, gm):
     ada = people.player(gm, "Ada")
     tab(ada, "Table")
-    with ada.expect_event("requestfailed"):
-        ada.route("**/dice-tray.js*", lambda route: route.abort(), times=1)
-        press(ada, "Dice")
     press(ada, "Dice")
     for name in ("Add a d6", "+1", "Add a d8", "Add a d6", "+1", "To GM"):
         press(ada, name)
@@ -110,6 +107,33 @@ def test_the_view_stays_put_while_one_reads_back_and_follows_at_the_bottom(peopl
     expect(last_entry(ada)).to_be_in_viewport(ratio=0.95)
 
 
+def test_a_search_result_leads_to_its_place_in_the_log_however_old(people, gm):
+    for number in range(190):
+        gm.do("chat.send", text=f"Line {number}.")
+    ada = people.player(gm, "Ada")
+    lines = ada.locator("#log .line", has_text="Line ")
+
+    def seek(number):
+        panel = open_panel(ada, "Search the log")
+        panel.get_by_label("Words to find").fill(f"Line {number}.")
+        press(panel.locator(".entry", has_text=f"Line {number}."), "Show in the log")
+        expect(ada.locator(".sought")).to_contain_text(f"Line {number}.")
+        expect(ada.locator(".sought")).to_be_in_viewport()
+        expect(ada.locator(".sought")).to_be_focused()
+        return [int(text[5:-1]) for text in lines.all_text_contents()]
+
+    assert seek(170) == list(range(141, 190))
+    assert seek(60) == [*range(30, 80), *range(141, 190)]
+    assert seek(10) == [*range(30), *range(141, 190)]
+    for count in (129, 179, 190):
+        press(ada, "Show earlier")
+        expect(lines).to_have_count(count)
+    expect(lines).to_have_text([f"Line {number}." for number in range(190)])
+    expect(ada.locator("#log .earlier")).to_have_count(0)
+    press(ada, "Latest rolls and chat")
+    expect(last_entry(ada)).to_be_in_viewport()
+
+
 def test_the_log_search_recap_and_dice_record_read_well(people, server, gm):
     bo = gm.invite("Bo")
     vex = bo.do("character.create", name="Vex")["character"]
@@ -140,6 +164,7 @@ def test_the_log_search_recap_and_dice_record_read_well(people, server, gm):
 
     panel = open_panel(page, "Session recap")
     expect(panel.locator("textarea")).to_contain_text("trapped")
+    expect(panel.locator(".recap strong").first).to_have_text("Bo:")
     panel.get_by_label("Secrets").select_option("Only what everyone saw")
     expect(panel.locator("textarea")).not_to_contain_text("trapped")
     press(panel, "Copy as Markdown")

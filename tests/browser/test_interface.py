@@ -1,62 +1,18 @@
-"""What a page promises whatever the game: it never disturbs, never loses, and catches up by itself."""
+"""What a page promises whatever the game: it never disturbs, never loses, and takes few taps."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from app.systems.registry import game
-from tests.support.browsers import LAPTOP, PHONE, confirm_tray, live, press, tab, tray
+from tests.support.browsers import PHONE, confirm_tray, live, press, tab, tray
+from tests.support.ready_made import found_adventure, rolls, sheet_of, sit_down
 from tests.support.servers import wait_until
 
 
 @pytest.fixture
 def gm(server):
-    return server.account().found("d20", adventure=next(iter(adventures("d20"))))
-
-
-def adventures(system):
-    return game(system).ready.adventures
-
-
-def sit_down(people, gm, name="Ada", **options):
-    """A player with a ready-made character: their page, and the character's id."""
-    page = people.player(gm, name, **options)
-    page.get_by_role("button", name=re.compile("^Play ")).first.click()
-    return page, page.locator(".sheet").get_attribute("data-id")
-
-
-def sheet_of(gm, character):
-    return next(found["sheet"] for found in gm.state()["characters"] if found["id"] == character)
-
-
-def rolls(gm):
-    return [entry for entry in gm.log() if entry["rolls"]]
-
-
-class Line:
-    """Stands between a page and the server, so that a test can cut the socket or lose what comes down it."""
-
-    def __init__(self, page):
-        self.up, self.deaf, self.sockets = True, False, []
-        page.route_web_socket(re.compile("/live"), self.connect)
-        page.reload()
-        live(page)
-
-    def connect(self, socket):
-        if not self.up:
-            socket.close()
-            return
-        server = socket.connect_to_server()
-        server.on_message(lambda frame: self.deaf or socket.send(frame))
-        self.sockets.append(socket)
-
-    def cut(self):
-        self.up = False
-        self.sockets.pop().close()
-
-    def mend(self):
-        self.up, self.deaf = True, False
+    return found_adventure(server, "d20")
 
 
 def test_typing_in_notes_is_undisturbed_while_the_gm_rolls_and_wounds(people, gm):
@@ -140,40 +96,6 @@ def test_an_open_menu_and_an_open_tray_outlast_other_peoples_actions(people, gm)
     expect(tray(ada).get_by_label("Advantage", exact=True)).to_be_checked()
 
 
-def test_a_fight_that_starts_while_the_page_is_loading_shows_without_a_reload(people, gm):
-    ada, _ = sit_down(people, gm)
-
-    def start_the_fight(route):
-        gm.do("fight.start")
-        route.continue_()
-
-    ada.route("**/js/table.js", start_the_fight)
-    assert 'id="whose-turn"' not in ada.reload().text()
-    tab(live(ada), "Fight")
-    expect(ada.locator("#whose-turn")).to_be_visible()
-
-
-def test_after_being_offline_a_page_has_the_same_state_and_each_message_once(people, gm):
-    ada, hero = sit_down(people, gm, device=LAPTOP)
-    line = Line(ada)
-    line.cut()
-    expect(ada.locator("#connection")).to_contain_text("Reconnecting")
-    for number in range(5):
-        gm.do("chat.send", text=f"Missed {number}")
-    gm.do("fight.start")
-    gm.do("character.harm", character=hero, amount=3)
-    ada.get_by_label("Species").fill("Typed offline")
-    ada.keyboard.press("Enter")
-    expect(ada.locator("#connection")).to_contain_text("1 to send")
-    line.mend()
-
-    expect(live(ada).locator("#log .line", has_text="Missed")).to_have_text([f"Missed {n}" for n in range(5)])
-    expect(ada.get_by_label("Species")).to_have_attribute("data-was", '"Typed offline"')
-    caught_up = [ada.locator(part).inner_text() for part in ("#log", "#fight", "#roster", "#sheet")]
-    ada.reload()
-    assert [live(ada).locator(part).inner_text() for part in ("#log", "#fight", "#roster", "#sheet")] == caught_up
-
-
 def test_a_phone_keeps_the_roll_that_stands_in_view_with_what_came_of_it(server, people, gm):
     ada, _ = sit_down(people, gm)
     server.will_roll(19, 2)
@@ -184,57 +106,20 @@ def test_a_phone_keeps_the_roll_that_stands_in_view_with_what_came_of_it(server,
     expect(ada.locator("#latest .die")).to_have_text("19")
     expect(ada.locator("#latest strong")).to_have_text("Success")
 
-
-def test_a_double_tap_rolls_once_and_a_later_tap_rolls_again(people, gm):
-    ada, _ = sit_down(people, gm, device=LAPTOP)
-    press(ada, "Roll Vigor")
-    tray(ada).locator("#tray-go").dblclick(delay=40)
-    expect(ada.locator("#tray")).to_be_hidden()
-    expect(ada.locator("#log .entry", has_text="rolls Vigor")).to_have_count(1)
-    press(ada, "Roll Vigor")
-    confirm_tray(ada)
-    assert len(rolls(gm)) == 2
-
-
-def test_losing_the_connection_just_after_sending_rolls_once(people, gm):
-    ada, _ = sit_down(people, gm)
-    line = Line(ada)
-    press(ada, "Roll Vigor")
-    line.deaf = True
-    tray(ada).locator("#tray-go").click()
-    wait_until(lambda: ada.wait_for_timeout(10) or rolls(gm))
-    line.cut()
-    line.mend()
-    expect(ada.locator("#tray")).to_be_hidden()
-    expect(ada.locator("#log .entry", has_text="rolls Vigor")).to_have_count(1)
-    assert len(rolls(gm)) == 1
-
-
-def test_with_two_tabs_open_luck_is_spent_once(server, people, gm):
-    ada, hero = sit_down(people, gm)
-    other = ada.context.new_page()
-    other.goto(ada.url)
-    line, luck = Line(other), sheet_of(gm, hero)["luck"]
-    server.will_roll(5)
-    gm.do("check", character=hero, test="vigor")
-    expect(other.locator("#prompts")).to_contain_text("Luck")
-    line.cut()
-    for page in (ada, other):
-        page.locator("#prompts").get_by_role("button", name="Luck").click()
-    expect(ada.locator("#log")).to_contain_text("spends Luck")
-    line.mend()
-    expect(other.locator("#toast")).to_contain_text("no longer")
-    assert (sheet_of(gm, hero)["luck"], len(rolls(gm)[0]["rolls"])) == (luck - 1, 2)
+    server.will_roll(*[2] * 8)
+    gm.do("chat.send", text="/r 8d6 rockfall")
+    expect(ada.locator("#latest")).to_have_text("GM: rockfall 8d6 total 16")
 
 
 @pytest.mark.parametrize("system", ["space", "ladder", "d20"])
 def test_a_name_and_four_taps_reach_the_first_roll_and_an_asked_roll_takes_one(server, people, system):
-    gm = server.account().found(system, adventure=next(iter(adventures(system))))
+    gm = found_adventure(server, system)
     ada = people.open(server, f"/join/{gm.state()['invite']}", PHONE)
     expect(ada.get_by_label("Your name")).to_be_focused()
     ada.keyboard.type("Ada")
     for name in ("^Take a seat$", "^Play ", "^Roll ", "^Roll$"):
         ada.get_by_role("button", name=re.compile(name)).first.tap()
+        live(ada)
     expect(ada.locator("#latest .die").first).to_be_visible()
 
     tab(ada, "Notes")
@@ -293,7 +178,7 @@ def test_the_gm_prepares_an_encounter_and_takes_one_change_back_from_a_sheets_hi
     tray(page).get_by_label("Hidden from players").check()
     confirm_tray(page)
     press(page, "Prepare")
-    tray(page).get_by_label("Name").fill("Dock brawl")
+    tray(page).get_by_label("Name", exact=True).fill("Dock brawl")
     for number in (1, 2):
         tray(page).get_by_label(f"Mook {number} (hidden)").check()
     tray(page).get_by_label("Mook 2", exact=True).check()
@@ -312,3 +197,15 @@ def test_the_gm_prepares_an_encounter_and_takes_one_change_back_from_a_sheets_hi
     press(page.locator(".history li", has_text="Newt"), "Undo")
     expect(page.get_by_label("Species")).to_have_value("")
     expect(page.get_by_label("Concept")).to_have_value("Docker")
+
+
+def test_an_undo_that_would_be_refused_says_why_once_and_cannot_be_pressed(people, gm):
+    hero = gm.do("character.create", name="Vex")["character"]
+    gm.do("fight.start", characters=[hero])
+    page = people.gm(gm)
+    gm.do("turn.next")
+    started = page.locator("#log .entry", has_text="The fight begins")
+    started.hover()
+    press(started, "Undo this")
+    expect(tray(page).locator(".notice, .problem")).to_have_text([re.compile("has changed since")])
+    expect(tray(page).locator("#tray-go")).to_be_disabled()

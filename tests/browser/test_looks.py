@@ -9,11 +9,12 @@ from playwright.sync_api import expect
 from app.systems.registry import game
 from tests.support.browsers import HOST, LAPTOP, PHONE, TABLET, live, press, tab, tray
 from tests.support.looks import inspect
+from tests.support.ready_made import found_adventure
 
 
 def mid_fight(server, people, system, device=PHONE):
     """The ready-made adventure, some way into its encounter, with a roll waiting on the player."""
-    gm = server.account().found(system, adventure=next(iter(game(system).ready.adventures)), name="Tuesday Night")
+    gm = found_adventure(server, system, name="Tuesday Night")
     ada = people.player(gm, "Ada", device)
     problems = inspect(ada, f"{system}-choose")
     ada.get_by_role("button", name=re.compile("^Play ")).first.click()

@@ -4,10 +4,14 @@ import { DARK, FONT, GOLD, GREEN, LIGHT, RED, pen, plaque, ring, seatColour } fr
 import { seen } from "./state.js";
 
 const SIDE = 128;
+const [MOST_LETTERS, LETTER] = [18, 6];
 const sprites = new WeakMap();
 const portraits = new Map();
 
 export const radiusOf = (token) => Math.max(token.size * seen.map.step * 0.46, px(5));
+
+// “Wrecker 2” is W2.
+const initial = (name) => [...name.replace(/^The /, "")][0].toUpperCase() + (name.match(/ (\d{1,2})$/)?.[1] ?? "");
 
 function portraitOf({ portrait }) {
   if (portrait && !portraits.has(portrait))
@@ -35,7 +39,7 @@ function drawSprite(token, portrait) {
     textAlign: "center",
   });
   if (portrait) own.drawImage(portrait, -53, -53, 106, 106);
-  else own.fillText([...token.name][0].toUpperCase() + (token.name.match(/ (\d{1,2})$/)?.[1] ?? ""), 0, 19, 90);
+  else own.fillText(initial(token.name), 0, 19, 90);
   own.restore();
   if (token.out) {
     disc(`${DARK}99`, 61);
@@ -60,13 +64,16 @@ export function paintToken(token, place = token.place, opacity = 1) {
   if (token.acting) ring(place, radius + px(3), GOLD, 4);
 }
 
-// Under the token: its name, and then what ails it.
-export function paintName(token, place, always) {
+// Under the token: its name, and then what ails it. `room` is how wide those can be without meeting a neighbour's.
+export function paintName(token, place, room, always) {
   const radius = radiusOf(token);
   if (radius < px(15) && !always && !token.acting) return;
+  const letters = always ? MOST_LETTERS : Math.max(4, Math.min(MOST_LETTERS, Math.floor(room / px(LETTER)) - 1));
+  const short = (text, end = "") =>
+    text.length > letters ? `${text.slice(0, Math.max(1, letters - 1 - end.length)).trim()}…${end}` : text;
   const hurt = token.vigour === null && token.health !== "Unhurt" ? [token.health] : [];
-  const short = (text) => (text.length > 18 ? `${text.slice(0, 17)}…` : text);
   const ails = short([...hurt, ...token.conditions].join(", "));
-  plaque(short(token.name), [place[0], place[1] + radius + px(3)], token.acting ? GOLD : LIGHT, 11);
+  const name = short(token.name, token.name.match(/\d{1,2}$/)?.[0]);
+  plaque(name, [place[0], place[1] + radius + px(3)], token.acting ? GOLD : LIGHT, 11);
   if (ails) plaque(ails, [place[0], place[1] + radius + px(17)], "#ffb4a8", 10);
 }

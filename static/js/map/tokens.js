@@ -136,6 +136,7 @@ function bar() {
   if (gm) byId("map-token-more").hidden = !chosen.length;
   if (plan) return { ...planWords(), label: "Move here", go: plan.corners && drop };
   if (chosen.length > 1) return { words: `${chosen.length} tokens. Drag one, or tap where they go.` };
+  if (plays && !gm && !seen.tokens.length) return { words: "The GM has yet to place you on this map." };
   if (!token) return {};
   const facts = [token.health, ...token.conditions, token.hidden && "Hidden"];
   if (token.steps_left !== null) facts.unshift(`${distanceWords(Math.max(0, token.steps_left))} left`);
@@ -147,6 +148,15 @@ function bar() {
   return { words: facts.filter(Boolean).join(" · "), label: "Attack", go: from && !token.out && attack };
 }
 
+// How far it is to the nearest token whose name would be on the same line.
+function roomBeside(place, placed) {
+  const line = px(15);
+  let room = Infinity;
+  for (const [, other] of placed)
+    if (other !== place && Math.abs(other[1] - place[1]) < line) room = Math.min(room, Math.abs(other[0] - place[0]));
+  return room;
+}
+
 export function paintTokens(visible) {
   const placed = seen.tokens.map((token) => [token, landing.get(token.id) ?? token.place, radiusOf(token) + px(60)]);
   const shown = placed.filter(([, [x, y], reach]) => visible([x - reach, y - reach, x + reach, y + reach]));
@@ -155,7 +165,9 @@ export function paintTokens(visible) {
     if (chosen.includes(token.id)) ring(place, radiusOf(token) + px(token.acting ? 8 : 3), BLUE);
     else if (token.id === target) ring(place, radiusOf(token) + px(5), RED, 3, [10, 8]);
   }
-  for (const [token, place] of shown) paintName(token, place, token.id === target);
+  const inFull = ([token]) => token.id === (target ?? String(chosen));
+  for (const one of shown.toSorted((a, b) => inFull(a) - inFull(b)))
+    paintName(one[0], one[1], roomBeside(one[1], shown), inFull(one));
   if (!plan) return;
   const { words, warn } = planWords();
   way([plan.lead.place, ...(plan.corners ?? [plan.to])], warn ? RED : LIGHT, 3, [1, 9]);

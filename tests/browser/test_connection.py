@@ -1,0 +1,195 @@
+"""Whatever the network or a thumb does, a page catches up by itself and each thing is done once."""
+
+import re
+from datetime import datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsers import LAPTOP, confirm_tray, last_entry, live, press, tab, tray
+from tests.support.ready_made import found_adventure, rolls, sheet_of, sit_down
+from tests.support.servers import wait_until
+
+
+@pytest.fixture
+def gm(server):
+    return found_adventure(server, "d20")
+
+
+class Line:
+    """Stands between a page and the server, so that a test can cut the socket or lose what comes down it."""
+
+    def __init__(self, page):
+        self.up, self.deaf, self.sockets, self.frames = True, False, [], []
+        page.route_web_socket(re.compile("/live"), self.connect)
+        page.reload()
+        live(page)
+
+    def connect(self, socket):
+        if not self.up:
+            socket.close()
+            return
+        server = socket.connect_to_server()
+        socket.on_message(lambda frame: self.carry(frame, server))
+        server.on_message(lambda frame: self.deaf or self.carry(frame, socket))
+        self.sockets.append(socket)
+
+    def carry(self, frame, to):
+        to.send(frame)
+        self.frames.append(frame)
+
+    def count(self, word):
+        return sum(frame.startswith(f'{{"{word}"') for frame in self.frames)
+
+    def cut(self):
+        self.up = False
+        self.sockets.pop().close()
+
+    def mend(self):
+        self.up, self.deaf = True, False
+
+
+def stop_the_clock(page):
+    """From the next load on, the page's time passes only when the test says so."""
+    page.clock.pause_at(datetime.now() + timedelta(hours=1))
+
+
+def until(page, condition):
+    """Playwright carries a `Line`'s frames only while it is being called."""
+    wait_until(lambda: page.evaluate("true") and condition())
+
+
+def test_a_fight_that_starts_while_the_page_is_loading_shows_without_a_reload(people, gm):
+    ada, _ = sit_down(people, gm)
+
+    def start_the_fight(route):
+        gm.do("fight.start")
+        route.continue_()
+
+    ada.route("**/js/table.js", start_the_fight)
+    assert 'id="whose-turn"' not in ada.reload().text()
+    tab(live(ada), "Fight")
+    expect(ada.locator("#whose-turn")).to_be_visible()
+
+
+def test_after_30_seconds_offline_a_page_has_the_same_state_and_each_message_once(people, gm):
+    ada, hero = sit_down(people, gm, device=LAPTOP)
+    stop_the_clock(ada)
+    line = Line(ada)
+    line.cut()
+    ada.get_by_label("Species").fill("Typed offline")
+    ada.keyboard.press("Enter")
+    gm.do("fight.start")
+    gm.do("character.harm", character=hero, amount=3)
+    for number in range(10):
+        gm.do("chat.send", text=f"Missed {number}")
+        ada.clock.run_for(3000)
+        expect(ada.locator("#connection")).to_have_text("Reconnecting, 1 to send")
+    expect(ada.locator("#log")).not_to_contain_text("Missed")
+    line.mend()
+    ada.clock.resume()
+    ada.clock.run_for(3000)
+
+    expect(live(ada).locator("#log .line", has_text="Missed")).to_have_text([f"Missed {n}" for n in range(10)])
+    expect(ada.get_by_label("Species")).to_have_attribute("data-was", '"Typed offline"')
+    caught_up = [ada.locator(part).inner_text() for part in ("#log", "#fight", "#roster", "#sheet")]
+    ada.reload()
+    assert [live(ada).locator(part).inner_text() for part in ("#log", "#fight", "#roster", "#sheet")] == caught_up
+
+
+def test_a_quiet_socket_is_kept_but_one_that_died_without_a_word_is_replaced(people, gm):
+    ada = people.player(gm, "Ada", LAPTOP)
+    stop_the_clock(ada)
+    line = Line(ada)
+    for beats in (1, 2):
+        ada.clock.run_for(10_000)
+        until(ada, lambda beats=beats: line.count("pong") == beats)
+    assert len(line.sockets) == 1
+
+    line.up, line.deaf = False, True
+    gm.do("chat.send", text="Anyone there?")
+    ada.clock.run_for(15_000)
+    expect(ada.locator("#connection")).to_have_text("Reconnecting")
+    line.mend()
+    ada.clock.resume()
+    expect(live(ada).locator("#log .line", has_text="Anyone there?")).to_have_count(1)
+
+
+def test_with_no_network_a_sheets_tray_says_so_and_tapped_dice_wait_their_turn(people, gm):
+    ada, _ = sit_down(people, gm, device=LAPTOP)
+    ada.context.set_offline(True)
+    press(ada, "Roll Vigor")
+    expect(ada.locator("#sheet .problem")).to_contain_text("needs the connection")
+    for name in ("Dice", "Add a d8", "Send"):
+        press(ada, name)
+    expect(ada.locator("#connection")).to_have_text("Reconnecting, 1 to send")
+    ada.context.set_offline(False)
+    expect(last_entry(ada).locator(".notation")).to_have_text("1d8")
+    assert len(rolls(gm)) == 1
+
+
+@pytest.mark.parametrize("name", ["Roll again", "Sneak attack"])
+def test_a_double_tap_on_a_past_or_saved_roll_rolls_once_and_a_later_tap_rolls_again(people, gm, name):
+    ada = people.player(gm, "Ada")
+    stop_the_clock(ada)
+    ada.reload()
+    tab(live(ada), "Table")
+    press(ada, "Dice")
+    chat = ada.get_by_role("textbox", name="Chat", exact=True)
+    chat.fill("/r 2d6")
+    press(ada, "Save this roll")
+    tray(ada).get_by_label("Call it").fill("Sneak attack")
+    confirm_tray(ada)
+    chat.press("Enter")
+    thrown, button = ada.locator("#log .kind-roll"), ada.get_by_role("button", name=name, exact=True).last
+
+    for count, pause in ((1, 1000), (2, 200), (2, 1000)):
+        expect(thrown).to_have_count(count)
+        ada.clock.run_for(pause)
+        button.tap()
+    chat.fill("That is all.")
+    chat.press("Enter")
+    expect(last_entry(ada)).to_contain_text("That is all.")
+    assert len(rolls(gm)) == 3
+
+
+def test_a_double_tap_rolls_once_and_a_later_tap_rolls_again(people, gm):
+    ada, _ = sit_down(people, gm, device=LAPTOP)
+    press(ada, "Roll Vigor")
+    tray(ada).locator("#tray-go").dblclick(delay=40)
+    expect(ada.locator("#tray")).to_be_hidden()
+    expect(ada.locator("#log .entry", has_text="rolls Vigor")).to_have_count(1)
+    press(ada, "Roll Vigor")
+    confirm_tray(ada)
+    assert len(rolls(gm)) == 2
+
+
+def test_losing_the_connection_just_after_sending_rolls_once(people, gm):
+    ada, _ = sit_down(people, gm)
+    line = Line(ada)
+    press(ada, "Roll Vigor")
+    line.deaf = True
+    tray(ada).locator("#tray-go").click()
+    until(ada, lambda: rolls(gm))
+    line.cut()
+    line.mend()
+    expect(ada.locator("#tray")).to_be_hidden()
+    expect(ada.locator("#log .entry", has_text="rolls Vigor")).to_have_count(1)
+    assert len(rolls(gm)) == 1
+
+
+def test_with_two_tabs_open_luck_is_spent_once(server, people, gm):
+    ada, hero = sit_down(people, gm)
+    other = ada.context.new_page()
+    other.goto(ada.url)
+    line, luck = Line(other), sheet_of(gm, hero)["luck"]
+    server.will_roll(5)
+    gm.do("check", character=hero, test="vigor")
+    expect(other.locator("#prompts")).to_contain_text("Luck")
+    line.cut()
+    for page in (ada, other):
+        page.locator("#prompts").get_by_role("button", name="Luck").click()
+    expect(ada.locator("#log")).to_contain_text("spends Luck")
+    line.mend()
+    expect(other.locator("#toast")).to_contain_text("no longer")
+    assert (sheet_of(gm, hero)["luck"], len(rolls(gm)[0]["rolls"])) == (luck - 1, 2)
