@@ -171,7 +171,7 @@ class System(ABC, Generic[SheetT, OptionsT]):
     def initiative(self, table: Table[SheetT, OptionsT], characters: Sequence[Character[SheetT]]) -> dict[str, int]:
         """Roll and say each character's score for ranked turns."""
         scores = {character.id: table.roll(20) for character in characters}
-        for character in characters:
+        for character in sorted(characters, key=lambda character: -scores[character.id]):
             face = scores[character.id]
             table.say(character, roll=Roll(total=face, dice=[Die(sides=20, face=face)]))
         return scores

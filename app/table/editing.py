@@ -1,16 +1,17 @@
 """Editing a record one field at a time, by a dotted path such as `sheet.stats.vigor`."""
 
 from collections.abc import Collection
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, ValidationError
 
 from app.rules.fields import Model, RecordT
-from app.rules.refusal import Conflict, NotFound
+from app.rules.refusal import Conflict, NotFound, explain
 from app.rules.system import Json
 from app.table.draft import Draft
 from app.table.journal import ABSENT, holder
 
+ModelT = TypeVar("ModelT", bound=Model)
 Path = Annotated[str, Field(max_length=200, description="A dotted path, such as `sheet.notes`.")]
 
 
@@ -22,6 +23,13 @@ def locate(data: Json, field: str, roots: Collection[str]) -> tuple[Json, str]:
     return parent, path[-1]
 
 
+def checked(kind: type[ModelT], data: Json) -> ModelT:
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        raise explain(error, kind) from None
+
+
 class FieldEdit(Model):
     field: Path
     value: JsonValue
@@ -31,7 +39,7 @@ class FieldEdit(Model):
         data = record.model_dump(mode="json")
         parent, key = locate(data, self.field, roots)
         current, parent[key] = parent.get(key, ABSENT), self.value
-        edited = type(record).model_validate(data)
+        edited = checked(type(record), data)
         if "was" in self.model_fields_set and current not in (ABSENT, self.was) and edited != record:
             raise Conflict("Somebody else has just changed this.", current=current)
         return edited
@@ -46,7 +54,7 @@ class ItemAddition(Model):
         parent, key = locate(data, f"{self.field}.{table.world.new_id()}", roots)
         parent[key] = self.item
         table.reply["item"] = key
-        return type(record).model_validate(data)
+        return checked(type(record), data)
 
 
 class ItemRemoval(Model):
@@ -57,4 +65,4 @@ class ItemRemoval(Model):
         parent, key = locate(data, self.field, roots)
         if parent.pop(key, ABSENT) is ABSENT:
             raise NotFound("That has already been removed.")
-        return type(record).model_validate(data)
+        return checked(type(record), data)

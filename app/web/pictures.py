@@ -16,7 +16,7 @@ from app.store import images
 from app.table import engine
 from app.table.commands.pictures import AddPicture, SetPortrait
 from app.table.draft import DRY_RUN
-from app.table.views.pictures import picture_address, pictures_seen
+from app.table.views.pictures import files_in_use, picture_address, pictures_seen
 from app.web.access import Server, ThisServer, Visit, Visiting
 from app.web.api import WITH_TOKEN
 from app.web.payloads import json_response
@@ -46,7 +46,7 @@ async def develop(developer: Developer, file: IO[bytes]) -> bytes:
 async def play_with_picture(server: Server, visit: Visit, action: Action, name: str, content: bytes) -> Result:
     """The file is on disk before anybody hears of it, and gone again if the command is refused."""
     campaign_id = visit.room.state.id
-    await asyncio.to_thread(server.media.check_room, campaign_id, len(content))
+    await asyncio.to_thread(server.media.make_room, campaign_id, len(content), files_in_use(visit.room.state))
     await asyncio.to_thread(server.media.put, campaign_id, name, content)
     try:
         return await visit.room.play(visit.in_person(), new_id(), action)

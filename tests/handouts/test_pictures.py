@@ -1,3 +1,4 @@
+import os
 import random
 import re
 from contextlib import suppress
@@ -103,6 +104,20 @@ def test_a_body_that_is_not_a_form_with_a_file_is_told_what_to_send(gm):
 def test_a_full_campaign_refuses_more_pictures(gm, monkeypatch):
     monkeypatch.setattr(media, "QUOTA", 10)
     assert "this one is full" in upload(gm, f"notes/{new_note(gm)}/pictures", phone_photo()).json()["error"]
+
+
+def test_a_full_campaign_gives_up_removed_pictures_to_make_room_and_keeps_the_rest(gm, monkeypatch):
+    (gone, _), (_, kept), (_, private) = illustrated(gm), illustrated(gm), illustrated(gm, private=True)
+    portrait = upload(gm, f"characters/{new_character(gm)}/portrait", phone_photo()).json()
+    gm.do("note.delete", note=gone)
+    files = list(gm.server.settings.folder.glob(f"media/{gm.campaign}/*"))
+    monkeypatch.setattr(media, "QUOTA", sum(file.stat().st_size for file in files))
+    address = f"notes/{new_note(gm)}/pictures"
+    assert upload(gm, address, phone_photo()).status_code == 422, "A new file may be somebody's upload."
+    for file in files:
+        os.utime(file, (0, 0))
+    assert upload(gm, address, phone_photo()).status_code == 200
+    assert [fetch(gm, picture).status_code for picture in (kept, private, portrait)] == [200] * 3
 
 
 def test_a_picture_whose_note_goes_while_it_uploads_is_not_kept(gm, monkeypatch):

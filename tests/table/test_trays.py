@@ -1,5 +1,9 @@
 """What a tray opens on, and what the table is told."""
 
+import pytest
+
+from app.rules.refusal import Refusal
+
 
 def values(tray):
     return {field.name: field.value for field in tray.fields}
@@ -56,3 +60,15 @@ def test_the_log_says_when_a_player_gives_up_a_character(new_game):
     ada.act("character.delete")
     bo.act("character.put_back")
     assert [entry.text for entry in game.gm.log()[-2:]] == ["Ada deletes Ada.", "Bo no longer plays Bo."]
+
+
+def test_a_refusal_calls_an_option_by_its_label(new_game):
+    with pytest.raises(Refusal, match="Skill raises must be at least 0") as refused:
+        new_game("ladder").set_option("skill_steps", -1)
+    assert refused.value.details == {"field": "skill_steps"}
+
+
+def test_ranked_initiative_is_listed_highest_first(new_game):
+    game = new_game("ladder")
+    game.player("Ada"), game.player("Bo")
+    assert [roll.total for roll in game.gm.do("fight.start", turn_order="ranked", faces=[3, 17]).rolls] == [17, 3]

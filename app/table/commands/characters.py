@@ -6,11 +6,9 @@ from pydantic import Field
 
 from app.rules.action import Action, CharacterAction
 from app.rules.character import Character
-from app.rules.fields import Id, Name, Number, Phrase
+from app.rules.fields import Id, Name
 from app.rules.form import Choices
 from app.rules.refusal import Conflict, Forbidden, Refusal
-from app.table.commands.copies import HOW_MANY, add_copies
-from app.table.commands.fights import arrive
 from app.table.draft import Draft
 from app.table.records import Seat
 from app.table.state import AnyCharacter, record_types
@@ -60,34 +58,6 @@ class Create(Action):
             building=self.building,
             sheet=table.system.blank(table.options, npc),
         ).id
-
-
-class AddNpcs(Action):
-    """Copy a preset or another NPC several times, numbering the copies."""
-
-    title, verb, least_role = "Add NPCs", "Add", "gm"
-
-    type: Literal["npc.add"] = "npc.add"
-    source: Id = Field("", title="Like")
-    count: Number = Field(1, ge=1, le=50, title="How many")
-    name: Phrase = Field("", max_length=70, title="Name (if different)")
-    hidden: bool = Field(False, title="Hidden from players")
-    join: bool = Field(True, title="Join the fight")
-
-    def choices(self, table: Draft) -> Choices:
-        everyone = table.all(Character).values()
-        sources = {c.id: c.name for kind in ("preset", "npc") for c in everyone if c.kind == kind}
-        joining = {True: "Join the fight"} if table.fight else {}
-        return {"source": sources, "count": HOW_MANY, "join": joining}
-
-    def check_choices(self, table: Draft) -> None:
-        """`join` is harmless when there is no fight, and `add_copies` checks the source."""
-
-    def run(self, table: Draft) -> None:
-        copies = add_copies(table, table.character(self.source), self.count, self.hidden, self.name)
-        if self.join and table.fight:
-            arrive(table, copies)
-        table.reply["characters"] = [copy.id for copy in copies]
 
 
 class Take(Action):
@@ -183,4 +153,4 @@ class Delete(CharacterAction):
             table.say(f"{table.seat.name} deletes ", character, ".")
 
 
-COMMANDS = [Create, AddNpcs, Take, PutBack, Hand, Hide, Delete]
+COMMANDS = [Create, Take, PutBack, Hand, Hide, Delete]

@@ -5,15 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import ValidationError
-
 from app.rules.action import Action
-from app.rules.refusal import Refusal, explain
+from app.rules.refusal import Refusal
 from app.table.character_file import CharacterFile
 from app.table.commands.characters import Create
 from app.table.commands.sheets import save
 from app.table.draft import Draft
-from app.table.editing import FieldEdit
+from app.table.editing import FieldEdit, checked
 
 
 @dataclass(frozen=True)
@@ -49,10 +47,8 @@ def fill_in(table: Draft, character_id: str, file: CharacterFile) -> list[str]:
     """Returns a sentence for each thing that did not arrive as it was."""
 
     def edit(path: str, value: Any) -> None:
-        try:
-            save(table, FieldEdit(field=path, value=value).applied(table.character(character_id), ["sheet"]))
-        except ValidationError as error:
-            raise explain(error) from None
+        change = checked(FieldEdit, {"field": path, "value": value})
+        save(table, change.applied(table.character(character_id), ["sheet"]))
 
     def place(piece: Piece) -> str | None:
         if not piece.path:

@@ -6,7 +6,6 @@ import json
 import logging
 import subprocess
 import sys
-import time
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
@@ -23,6 +22,7 @@ from app.table.maps.finding import seen_map
 from app.table.maps.fog import mask_of
 from app.table.maps.preparing import Upload, check_room_for_map
 from app.table.maps.records import BattleMap, Segment
+from app.table.views.pictures import files_in_use
 from app.web.access import ThisServer, Visiting
 from app.web.api import WITH_TOKEN
 from app.web.maps.tiles import NO_TILE, mask_over, read_tile
@@ -40,9 +40,10 @@ IMPORTS, TILES = ThreadPoolExecutor(1, "imports"), ThreadPoolExecutor(2, "tiles"
 Index = Annotated[int, fastapi.Path(ge=0, le=128)]
 
 
-def import_file(media: Media, campaign_id: str, picture: str, file: IO[bytes], name: str) -> dict[str, Any]:
+def import_file(file: IO[bytes], name: str) -> tuple[dict[str, Any], bytes]:
+    """What was found in it, and its tiles as a zip."""
     with TemporaryDirectory() as folder:
-        tiles = Path(folder) / picture
+        tiles = Path(folder) / "tiles.zip"
         command = [sys.executable, "-P", "-m", "app.web.maps.importer", name, str(tiles)]
         try:
             done = subprocess.run(command, stdin=file, capture_output=True, timeout=IMPORT_SECONDS, check=True)
@@ -52,16 +53,13 @@ def import_file(media: Media, campaign_id: str, picture: str, file: IO[bytes], n
         found: dict[str, Any] = json.loads(done.stdout)
         if "error" in found:
             raise Refusal(found["error"], field="file")
-        media.check_room(campaign_id, tiles.stat().st_size)
-        media.put(campaign_id, picture, tiles.read_bytes())
-    return found
+        return found, tiles.read_bytes()
 
 
-def clear_out(folder: Path, in_use: Collection[str]) -> None:
-    """Remove the pictures of deleted maps. A recent one may belong to an upload that is still on its way in."""
-    for path in folder.glob("map-*.zip"):
-        if path.name not in in_use and time.time() - path.stat().st_mtime > 3600:
-            path.unlink(missing_ok=True)
+def keep_tiles(media: Media, campaign_id: str, picture: str, tiles: bytes, in_use: Collection[str]) -> None:
+    media.clear_out(campaign_id, in_use, "map-*.zip")  # No undo brings a deleted map back.
+    media.make_room(campaign_id, len(tiles), in_use)
+    media.put(campaign_id, picture, tiles)
 
 
 @router.post(
@@ -80,12 +78,12 @@ async def upload_map(request: Request, server: ThisServer, visit: Visiting) -> R
     async with uploaded(request, LARGEST_FILE) as file:
         file_name = getattr((await request.form())["file"], "filename", None) or ""
         name = one_line(PurePosixPath(file_name).stem.replace("_", " "))[:80] or "Map"
-        in_use = {board.picture for board in room.state.all(BattleMap).values()}
-        await loop.run_in_executor(IMPORTS, clear_out, media.folder(campaign_id), in_use)
-        found = await loop.run_in_executor(IMPORTS, import_file, media, campaign_id, picture, file, name)
+        found, tiles = await loop.run_in_executor(IMPORTS, import_file, file, name)
+    in_use = files_in_use((await server.rooms.get(campaign_id)).state)  # The upload may have outlasted the room.
+    await loop.run_in_executor(IMPORTS, keep_tiles, media, campaign_id, picture, tiles, in_use)
     upload = Upload(name=name, picture=picture, **found)
     try:
-        room = await server.rooms.get(campaign_id)  # The upload may have outlasted the room.
+        room = await server.rooms.get(campaign_id)
         result = await room.play(key, picture, upload)
     except Refusal as refusal:
         if refusal.status < 500:  # Otherwise it may have been saved after all.

@@ -73,7 +73,7 @@ def desk(memory: Memory, state: State, viewer: Viewer, board: BattleMap) -> Part
         fog=board.fog,
         maps=[(other.id, other.name, other.shown) for other in state.all(BattleMap).values()],
         groups={name: ids for name, ids in groups.items() if ids},
-        absent=[(key, character.name) for key, character in absent.items()],
+        absent=[(key, c.name) for group in ("party", "npc", "spare") for key, c in absent.items() if c.group == group],
     )
     return memory.part(viewer, "map-desk", DESK, view)
 
