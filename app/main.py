@@ -51,7 +51,6 @@ def create_app(settings: Settings, home_address: str | None = None, world: World
     app.openapi = lambda: with_commands(app)  # type: ignore[method-assign]
     for feature in (
         api,
-        socket,
         table,
         chat,
         recap,
@@ -67,7 +66,7 @@ def create_app(settings: Settings, home_address: str | None = None, world: World
     app.mount(PREFIX, static_files())
     answer_failures(app)
     # Outermost, where add_middleware cannot put it: the limit on bodies and the answer to a crash are inside.
-    app.middleware_stack = Guard(app.build_middleware_stack(), settings.address)
+    app.middleware_stack = Guard(app.build_middleware_stack(), socket.sockets, settings.address)
     return app
 
 

@@ -16,7 +16,8 @@ from app.table.commands.registry import commands
 from app.table.draft import Draft
 from app.table.views.tray import half_filled, tray_view
 from app.table.views.whole import whole_view
-from app.web.screen.page import DRAWN_FROM, Follower, entries_html
+from app.web.screen.log import entries_html
+from app.web.screen.page import DRAWN_FROM, Follower
 from app.web.screen.parts import Memory
 from tests import tours
 from tests.support.game import Dice, Player, predictable_world
@@ -136,9 +137,7 @@ def received(new_game, system, tour, world):
     TOURS[tour].tour(t)
     for follower in followers:
         with game.database.reading() as connection:
-            got.append(
-                (entries_html(Memory(), log.page(connection, game.state.id, follower.viewer).entries, follower.viewer),)
-            )
+            got.append((entries_html(log.page(connection, game.state.id, follower.viewer).entries, follower.viewer),))
     text, ids = "\n".join(part for step in got for part in step), {}
     text = re.sub(r"1x\d{6}", lambda found: f"id{ids.setdefault(found[0], len(ids))}", text)
     return re.sub(r'data-at="\d+"', "", text).replace(',"', '\n"').splitlines()

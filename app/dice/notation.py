@@ -61,7 +61,9 @@ class Expression:
         return Fraction(self.term.span(0)[1])
 
 
+@lru_cache(maxsize=256)
 def parse(text: str) -> Expression:
+    """Cached, because the dice on a sheet are read again whenever it is saved, shown or rolled from."""
     expression, doubts = read(text)
     if not doubts:
         return expression

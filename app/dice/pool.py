@@ -24,13 +24,14 @@ class Pool:
 
     def chance(self, passes: Callable[[tuple[int, ...]], bool]) -> Fraction:
         """The exact chance that the kept faces pass."""
-        return sum((chance for faces, chance in outcomes(self).items() if passes(faces)), Fraction(0))
+        ways = outcomes(self)
+        return Fraction(sum(map(ways.__getitem__, filter(passes, ways))), sum(ways.values()))
 
 
 @lru_cache(maxsize=512)
-def outcomes(pool: Pool) -> dict[tuple[int, ...], Fraction]:
-    """Every set of faces that the pool can keep, with its chance."""
+def outcomes(pool: Pool) -> dict[tuple[int, ...], int]:
+    """Every set of faces that the pool can keep, with the number of ways to roll it."""
     dice = icepool.Pool([icepool.d(sides) for sides in pool.sides])
     kept = (dice.highest(pool.keep) if pool.best else dice.lowest(pool.keep)).expand()
     assert isinstance(kept, icepool.Die)
-    return {faces: Fraction(ways, kept.denominator()) for faces, ways in kept.items()}
+    return dict(kept.items())

@@ -1,9 +1,8 @@
 """Dice that have been rolled."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
-
-from pydantic import BaseModel
 
 Roller = Callable[[int], int]
 """Given a number of sides, returns a face from 1 up."""
@@ -11,7 +10,8 @@ Roller = Callable[[int], int]
 Mark = Literal["", "success", "cancel"]
 
 
-class Die(BaseModel):
+@dataclass(slots=True)
+class Die:
     sides: int
     face: int
     """What the die counts as."""
@@ -25,7 +25,8 @@ class Die(BaseModel):
     """Three-sided, and worth -1, 0 or 1."""
 
 
-class Roll(BaseModel):
+@dataclass(slots=True)
+class Roll:
     total: int | float
     dice: list[Die]
     notation: str = ""

@@ -10,10 +10,16 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 DASHES = str.maketrans("−–—", "---")
 THOUSANDS = re.compile(r"(?<=\d)[, ](?=\d{3}\b)")
+EVERY_FIELD: dict[type, set[str]] = {}
 
 
 class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    def model_post_init(self, _: Any) -> None:
+        # Each stored model would keep its own set of the fields that it was given, which is half of its memory.
+        if len(given := self.__pydantic_fields_set__) == len(self.__dict__):
+            object.__setattr__(self, "__pydantic_fields_set__", EVERY_FIELD.setdefault(type(self), given))
 
 
 class Record(Model):

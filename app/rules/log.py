@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import TypeAdapter
 
 from app.dice.roll import Roll
 from app.rules.character import Character
@@ -33,7 +33,8 @@ class Secret:
 Span = str | Secret | Character[Any]
 
 
-class Line(BaseModel):
+@dataclass(slots=True, kw_only=True)
+class Line:
     text: str
     gm_text: str | None = None
     gm_only: bool = False
@@ -46,7 +47,8 @@ class Line(BaseModel):
     undone: bool = False
 
 
-class Entry(BaseModel):
+@dataclass(slots=True, kw_only=True)
+class Entry:
     id: str
     kind: EntryKind
     revision: int
@@ -65,14 +67,18 @@ class Entry(BaseModel):
     audience: Audience = None
     blind: bool = False
     undoable: bool = False
-    lines: list[Line] = []
+    lines: list[Line]
 
     @property
     def undone(self) -> bool:
         return self.lines[0].undone
 
 
-def wording(spans: Iterable[Span]) -> Secret:
+ENTRY = TypeAdapter(Entry)
+"""Reads and writes an entry as JSON."""
+
+
+def wording(spans: Iterable[Span]) -> tuple[str, str]:
     """Join spans into the GM's version of a line and everyone else's."""
     gm = others = ""
     for span in spans:
@@ -82,7 +88,7 @@ def wording(spans: Iterable[Span]) -> Secret:
             gm, others = gm + span.gm, others + span.others
         else:
             gm, others = gm + span.name, others + (UNSEEN if span.hidden else span.name)
-    return Secret(gm, others)
+    return gm, others
 
 
 def names(characters: list[Character[Any]]) -> Secret:

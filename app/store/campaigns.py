@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, select
 
 from app.rules.fields import Record
-from app.rules.log import Entry
+from app.rules.log import ENTRY, Entry
 from app.rules.refusal import Conflict, NotFound
 from app.rules.system import AnySystem, Json
 from app.store import schema
@@ -101,7 +101,7 @@ def catch_up(connection: Connection, old: State) -> tuple[State, list[Entry] | N
         assert isinstance(records, dict)
         kept = [record for record in old.records[collection].values() if record.id not in ids]
         records[collection] = in_order(kept + stored(connection, old.system, old.id, collection, ids))
-    logged = [Entry.model_validate_json(body) for body in connection.scalars(LOGGED_SINCE, since)]
+    logged = [ENTRY.validate_json(body) for body in connection.scalars(LOGGED_SINCE, since)]
     logged.sort(key=lambda entry: (entry.revision, entry.number))
     open_entries = entries_by_id(connection, old.id, records[schema.cards.name])
     return State(old.system, now.revision, records, open_entries), logged

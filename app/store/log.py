@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, or_, select, tuple_
 
-from app.rules.log import GM, Audience, Entry
+from app.rules.log import ENTRY, GM, Audience, Entry
 from app.rules.refusal import NotFound
 from app.store.schema import entries
 from app.table.views.log import entry_view
@@ -32,7 +32,7 @@ def entries_by_id(connection: Connection, campaign_id: str, ids: Collection[str]
     if not ids:
         return {}
     query = select(entries.c.body).where(entries.c.campaign_id == campaign_id, entries.c.id.in_(list(ids)))
-    return {entry.id: entry for entry in map(Entry.model_validate_json, connection.scalars(query))}
+    return {entry.id: entry for entry in map(ENTRY.validate_json, connection.scalars(query))}
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def as_page(newest: list[Entry]) -> LogPage:
 
 def page(connection: Connection, campaign_id: str, viewer: Viewer, before: str | None = None) -> LogPage:
     bodies = connection.scalars(newest_first(campaign_id, viewer, before).limit(PAGE + 1))
-    return as_page([Entry.model_validate_json(body) for body in bodies])
+    return as_page([ENTRY.validate_json(body) for body in bodies])
 
 
 def search(connection: Connection, campaign_id: str, viewer: Viewer, words: str, before: str | None = None) -> LogPage:
@@ -71,7 +71,7 @@ def search(connection: Connection, campaign_id: str, viewer: Viewer, words: str,
     with connection.scalars(newest_first(campaign_id, viewer, before).execution_options(yield_per=1000)) as bodies:
         for body in bodies:
             if all(map(body.casefold().__contains__, as_stored)):
-                view = entry_view(entry := Entry.model_validate_json(body), viewer.gm)
+                view = entry_view(entry := ENTRY.validate_json(body), viewer.gm)
                 readable = [view.speaker, view.player, view.to, view.text, *(roll.notation for roll in view.rolls)]
                 if all(map(" ".join(readable).casefold().__contains__, wanted)):
                     found.append(entry)
@@ -85,7 +85,7 @@ def of_session(connection: Connection, campaign_id: str, viewer: Viewer, session
     # Quotes in users' text are escaped, so these match only the entry's own keys.
     wanted = entries.c.body.contains('"dice":[{' if session is None else f'"session":{session},')
     bodies = connection.scalars(newest_first(campaign_id, viewer).where(wanted).limit(LONGEST_RECAP)).all()
-    return [Entry.model_validate_json(body) for body in reversed(bodies)]
+    return [ENTRY.validate_json(body) for body in reversed(bodies)]
 
 
 def changed_since(connection: Connection, campaign_id: str, viewer: Viewer, revision: int) -> list[Entry] | None:
@@ -94,4 +94,4 @@ def changed_since(connection: Connection, campaign_id: str, viewer: Viewer, revi
     bodies = connection.scalars(query.order_by(entries.c.changed).limit(LONGEST_CATCH_UP + 1)).all()
     if len(bodies) > LONGEST_CATCH_UP:
         return None
-    return sorted(map(Entry.model_validate_json, bodies), key=lambda entry: (entry.revision, entry.number))
+    return sorted(map(ENTRY.validate_json, bodies), key=lambda entry: (entry.revision, entry.number))

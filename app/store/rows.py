@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, Table, bindparam
 
-from app.rules.log import Entry
+from app.rules.log import ENTRY, Entry
 from app.rules.system import Json
 from app.store.log import audience_column
 from app.store.schema import campaigns, changes, commands, entries, metadata
@@ -66,7 +66,7 @@ def entry_row(entry: Entry) -> Json:
         "number": entry.number,
         "changed": entry.changed,
         "audience": audience_column(entry.audience),
-        "body": entry.model_dump_json(exclude_defaults=True),
+        "body": ENTRY.dump_json(entry, exclude_defaults=True).decode(),
     }
 
 

@@ -1,7 +1,7 @@
 """A command's working copy of the campaign. This is the `Table` that a game's rules see."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from app.dice.roll import Roll, Roller
@@ -148,8 +148,7 @@ class Draft(Records):
 
     def reopen_entry(self, entry: Entry) -> Entry:
         if entry.id not in self.written:
-            lines = [line.model_copy() for line in entry.lines]
-            self.written[entry.id] = entry.model_copy(update={"lines": lines, "changed": self.revision})
+            self.written[entry.id] = replace(entry, lines=[*map(replace, entry.lines)], changed=self.revision)
         return self.written[entry.id]
 
     def announce(self, *spans: Span, to: Visibility = "table", kind: EntryKind = "action") -> None:
@@ -177,10 +176,10 @@ class Draft(Records):
             cast = [span for span in spans if isinstance(span, Character)]
             self.start_entry("event", [GM] if gm_only or (cast and all(c.hidden for c in cast)) else None)
         assert self.entry
-        words, entry = wording(spans), self.reopen_entry(self.entry)
+        (for_gm, words), entry = wording(spans), self.reopen_entry(self.entry)
         line = Line(
-            text=words.others,
-            gm_text=None if words.gm == words.others else words.gm,
+            text=words,
+            gm_text=None if for_gm == words else for_gm,
             gm_only=gm_only or entry.blind,
             tone=tone,
             roll=roll,

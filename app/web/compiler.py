@@ -1,4 +1,4 @@
-"""Jinja's compiler, with shortcuts for calls and escaping that take a third off the time to draw a part.
+"""Jinja's compiler, with shortcuts for attributes, calls and escaping that take a third off the time to draw a part.
 
 The templates mean what they would in plain Jinja, which tests/web/test_compiler.py checks. Only functions that ask for
 Jinja's context cannot be called from them.
@@ -44,6 +44,11 @@ class Compiler(compiler.CodeGenerator):
     def visit_Template(self, node: nodes.Template, frame: compiler.Frame | None = None) -> None:  # noqa: N802
         super().visit_Template(node, frame)
         self.writeline(f"from operator import call; from {__name__} import escape, direct_macro as Macro")
+
+    def visit_Getattr(self, node: nodes.Getattr, frame: compiler.Frame) -> None:  # noqa: N802
+        self.write("(found if (found := getattr(holder := ")
+        self.visit(node.node, frame)
+        self.write(f", {node.attr!r}, missing)) is not missing else environment.getattr(holder, {node.attr!r}))")
 
     def visit_Call(self, node: nodes.Call, frame: compiler.Frame, forward_caller: bool = False) -> None:  # noqa: N802
         self.write("call(")

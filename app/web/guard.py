@@ -20,10 +20,20 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, address: str | None) -> None:
-        self.app, self.address = app, address
+    def __init__(self, app: ASGIApp, sockets: ASGIApp, address: str | None) -> None:
+        self.app, self.sockets, self.address = app, sockets, address
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self.app(scope, receive, send)
+        elif scope["type"] == "http":
+            await self.request(scope, receive, send)
+        elif self.same_site(scope):
+            await self.sockets(scope, receive, send)
+        else:
+            await send({"type": "websocket.close"})
+
+    async def request(self, scope: Scope, receive: Receive, send: Send) -> None:
         reworded: Response | None = None
 
         async def send_with_headers(message: Message) -> None:
@@ -38,10 +48,8 @@ class Guard:
                     headers.setdefault(name, value)
             await send({**message, "body": reworded.body} if reworded and "body" in message else message)
 
-        if scope["type"] == "lifespan" or self.same_site(scope):
-            await self.app(scope, receive, send_with_headers if scope["type"] == "http" else send)
-        elif scope["type"] == "websocket":
-            await send({"type": "websocket.close"})
+        if self.same_site(scope):
+            await self.app(scope, receive, send_with_headers)
         else:
             refusal = JSONResponse({"error": "That request came from another site."}, 403)
             await refusal(scope, receive, send_with_headers)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic_core import to_json
+from starlette.routing import Router, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from app.live.outbox import BROKEN, LATER, NO_SEAT, START_AFRESH, TOO_MANY, Outbox
 from app.live.room import seat_of
@@ -24,7 +25,6 @@ from app.web.screen.page import Follower, memory_of
 from app.web.table import log_html, page_epoch
 
 logger = logging.getLogger(__name__)
-router = APIRouter()
 MOST_PER_SEAT = 20
 BREATHER = 0.002
 """Seconds to wait after a frame that saved nothing. A flood of those would otherwise never yield to anyone else."""
@@ -98,11 +98,10 @@ class Connection:
         return True
 
 
-@router.websocket("/campaigns/{campaign_id}/live")
-async def live(socket: WebSocket, campaign_id: str) -> None:
+async def live(socket: WebSocket) -> None:
     query = socket.query_params
     try:
-        visit = await visiting(socket, campaign_id)
+        visit = await visiting(socket, socket.path_params["campaign_id"])
     except OUT_OF_REACH:
         await socket.close(LATER)
         return
@@ -143,3 +142,7 @@ async def live(socket: WebSocket, campaign_id: str) -> None:
 async def send_frames(socket: WebSocket, outbox: Outbox) -> None:
     with suppress(WebSocketDisconnect, RuntimeError):  # The client has gone.
         await socket.close(await outbox.drain(socket.send_text))
+
+
+# Apart from the other routes, because FastAPI's layers would hold 10 kB for as long as each socket is open.
+sockets = Router([WebSocketRoute("/campaigns/{campaign_id}/live", live)])

@@ -16,6 +16,7 @@ from app.store import backups
 from app.systems.registry import GAMES
 from app.table import engine
 from app.table.commands.registry import commands
+from app.web.socket import sockets
 from app.web.static import PREFIX
 from tests.support.game import Dice, Player, predictable_world
 from tests.support.populated import PRIVATE, populate
@@ -120,10 +121,10 @@ def test_every_route_and_command_has_a_stated_rule():
     routes = {
         f"{method} {route.path}"
         for route in iter_route_contexts(create_app(Settings()).routes)
-        for method in route.methods or ["SOCKET" if route.path.endswith("/live") else "GET"]
+        for method in route.methods or ["GET"]
         if method != "HEAD"
     }
-    assert routes == ROUTES.keys()
+    assert routes | {f"SOCKET {route.path}" for route in sockets.routes} == ROUTES.keys()
     assert {name for game in GAMES for name in commands(game)} == RULE_OF.keys()
 
 

@@ -18,6 +18,7 @@ SOURCE = """
 {{ plain(*[value, value, value]) }}
 {{ plain(block) }}{{ plain(1) ~ value }}{{ "<" ~ value }}{{ many(value, 2, x=value) }}{{ [value] }}
 {% for item in [value] %}{% call wraps(item) %}{{ plain(item) }}{% endcall %}{% endfor %}
+{{ {"a": {"b": value}}.a.b }}{{ value.nothing is defined }}{% for n in {"c": [1]}.c %}{{ n.real }}{% endfor %}
 """
 STOCK = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 OURS, THEIRS = environment.from_string(SOURCE), STOCK.from_string(SOURCE)

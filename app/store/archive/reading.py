@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from app.rules.character import Character
 from app.rules.fields import Record
-from app.rules.log import GM, Entry
+from app.rules.log import ENTRY, GM, Entry
 from app.rules.refusal import Conflict, Refusal, explain
 from app.store import campaigns, media
 from app.store.archive.contents import (
@@ -153,7 +153,7 @@ class Archive:
 
     def log(self) -> Iterator[Entry]:
         def read(row: Any) -> Entry:
-            entry = Entry.model_validate(row)
+            entry = ENTRY.validate_python(row)
             require(is_id(entry.id) and entry.id not in self.entry_ids, "Its id is malformed, or is used twice.")
             require(0 < entry.revision <= entry.changed <= self.manifest.revision, "Its revision is out of range.")
             require(0 <= entry.number < 10**6 and 0 <= entry.time < 10**11, "Its place or time is out of range.")

@@ -12,15 +12,14 @@ from app.table.maps.records import RECORDS, BattleMap
 from app.table.records import Note, Seat
 from app.table.state import State
 from app.table.views.campaign import seat_view
-from app.table.views.log import entry_view
 from app.table.views.viewer import Viewer
 from app.web.screen import chat, maps
+from app.web.screen.log import entries_html
 from app.web.screen.notes import notes
 from app.web.screen.parts import Memory, Part
 from app.web.screen.prompts import my_places, prompts
 from app.web.screen.scene import SETTINGS, Scene, scene_of
 from app.web.screen.sheet import sheet
-from app.web.templates import macro
 
 DRAWN_FROM = {
     "seat": {Seat.collection, "standings"},
@@ -74,17 +73,6 @@ def step(old: Scene | None, new: Scene) -> tuple[str, Set[str]]:
     return html, regions
 
 
-def entries_html(memory: Memory, entries: Sequence[Entry], viewer: Viewer) -> str:
-    """The entries that the viewer may see, rendered once for all GMs and once for everyone else."""
-    gm = viewer.gm
-    drawn: dict[str, str] = memory.derive(("entries", gm), (entries,), dict)
-    seen = [entry for entry in entries if entry.audience is None or viewer.sees(entry.audience)]
-    for entry in seen if len(drawn) < len(entries) else ():
-        if entry.id not in drawn:
-            drawn[entry.id] = macro("table/log.html:entry")(entry_view(entry, gm))
-    return "".join([drawn[entry.id] for entry in seen])
-
-
 class Follower:
     """Remembers what one page shows, so that catching up and a live push are the same thing: the difference."""
 
@@ -108,7 +96,7 @@ class Follower:
 
     def changes(self, state: State, online: frozenset[str], entries: Sequence[Entry] = ()) -> str:
         memory, viewer, shown = self.memory, self.viewer, self.shown
-        logged = entries_html(memory, entries, viewer) if entries else ""
+        logged = entries_html(entries, viewer) if entries else ""
         old, self.scene = self.scene, scene_of(memory, state, online, viewer.gm)
         if old is self.scene and not self.turned_to_sheet:
             return logged

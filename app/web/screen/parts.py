@@ -34,16 +34,16 @@ class Part:
 
 
 class Lasting(Part):
-    """A part that is sent again and again, and so keeps its text. The others' text would only fill the memory."""
+    """A part that is sent again and again, so that its text is worth keeping."""
 
-    __slots__ = ("html",)
-
-    def __init__(self, part_id: str, template: str, view: Any, children: Sequence[Part] = ()) -> None:
-        self.id, self.template, self.view, self.children, self.html = part_id, template, view, children, ""
+    __slots__ = ()
 
     def __html__(self) -> str:
-        self.html = self.html or macro(self.template)(self)
-        return self.html
+        return kept_html(self)
+
+
+# For the whole server and not on each part, so that a quiet table holds no text.
+kept_html = lru_cache(maxsize=15_000)(Part.__html__)
 
 
 def patch(old: Part | None, new: Part) -> str:

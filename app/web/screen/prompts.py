@@ -98,7 +98,7 @@ def prompts(
 def my_turn(memory: Memory, viewer: Viewer, turn: TurnView, mine: Mapping[str, str]) -> tuple[str, list[Part]]:
     if turn.current in mine:
         view = View(acting=turn.current, name=turn.current_name, beat=turn.beat, spent=turn.spent)
-        return "Your turn", [memory.part(viewer, "my-turn", "table/prompts.html:my_turn", view, kind=Lasting)]
+        return "Your turn", [memory.part(viewer, "my-turn", "table/prompts.html:my_turn", view)]
     if turn.pick and (free := {key: name for key, name in mine.items() if key in turn.up_next}):
         view = View(free=free, several=len(mine) > 1)
         return "Your side's pick", [memory.part(viewer, "my-pick", "table/prompts.html:my_pick", view, kind=Lasting)]
