@@ -262,3 +262,15 @@ def test_undoing_an_attack_takes_back_the_damage_the_knock_out_and_the_luck_toge
     gm.do("undo", entry=entry)
     assert game.state.records == before
     assert all(line.undone for line in ada.log()[-1].lines)
+
+
+def test_a_hit_from_an_earlier_round_is_undone_and_later_hits_stand(game, gm, ada, dummy):
+    game.fill_in(ada.character, luck=0)
+    gm.do("fight.start", faces=[15, 2])
+    hits = []
+    for damage in (3, 4):
+        hits.append(ada.act("attack", target=dummy, weapon="1", faces=[18, damage]).entries[0].id)
+        gm.do("turn.next"), gm.do("turn.next")
+    both = game.sheet(dummy).damage_taken
+    gm.do("undo", entry=hits[0], keep_later_harm=True)
+    assert (both, game.sheet(dummy).damage_taken, game.state.fight.round) == (5 + 6, 6, 3)
