@@ -15,6 +15,7 @@ import httpx
 import psutil
 
 TABLEKEEP = str(Path(sys.executable).with_name("tablekeep"))
+METRICS_TOKEN = "for-the-benchmarks"
 
 
 class Server:
@@ -75,6 +76,7 @@ def tablekeep(database_url: str = "") -> Iterator[Server]:
     """With default settings, but for the cap on commands a second."""
     with TemporaryDirectory() as data:
         settings = {"TABLEKEEP_DATA": data, "TABLEKEEP_COMMAND_RATE": "0", "TABLEKEEP_DATABASE_URL": database_url}
+        settings["TABLEKEEP_METRICS_TOKEN"] = METRICS_TOKEN
         server = Server([TABLEKEEP, "serve", "--port"], os.environ | settings)
         name = f"GM {server.port}"
         server.cli("user", "add", name, "--password-stdin", typed="bench password")

@@ -2,15 +2,23 @@
 
 import io
 import random
+import re
 import time
-from collections.abc import Callable
+from collections import defaultdict
 from itertools import count
 from pathlib import Path
 from statistics import median
 from typing import Any
 
+import click
+import httpx
+from fastapi.routing import iter_route_contexts
 from PIL import Image
 
+from app.cli import tablekeep
+from app.main import create_app
+from app.settings import Settings
+from app.web.static import PREFIX
 from bench import servers
 from bench.report import heading, row
 from bench.servers import Server
@@ -18,6 +26,8 @@ from bench.sizes import grow_log
 from bench.tables import Table, new_table
 
 CHARACTERS, ENTRIES, NOTES, MEGAPIXELS = 30, 5000, 20, 1.2
+ROUNDS, SHOWN = 3, 25
+PAGE, API = "/campaigns/{campaign_id}", "/api/campaigns/{campaign_id}"
 ids = count()
 
 
@@ -27,84 +37,145 @@ def photo(megapixels: float) -> bytes:
     return file.getvalue()
 
 
-def things(server: Server, table: Table, scale: int) -> dict[str, Callable[[], object]]:
-    page, api, rng = f"/campaigns/{table.id}", f"/api/campaigns/{table.id}", random.Random(3)
-    hero, npc, folder = table.seats[1].characters[0], table.gm.characters[-1], Path(server.env["TABLEKEEP_DATA"])
-
-    def get(path: str, token: str | None = None) -> Callable[[], object]:
-        return lambda: server.ask("GET", path, token)
-
-    def do(kind: str, **fields: Any) -> Any:
-        return server.ask("POST", f"{api}/commands", json={"id": f"w{next(ids)}", "type": kind, **fields}).json()
-
-    def there_and_back(kind: str, **fields: Any) -> Callable[[], object]:
-        return lambda: (do(kind, **fields), do("undo"))
-
-    def upload(path: str, content: bytes) -> Callable[[], object]:
-        return lambda: server.ask("POST", path, files={"file": ("file", content)})
-
-    def big_dice() -> str:
-        return f"/r {rng.randint(3, 5) * scale}d{rng.choice([6, 8, 10])}kh3+{rng.randint(1, 99)}"
-
-    for number in range(NOTES * scale):
-        note = do("note.create", name=f"Note {number}", body="A **grim** place, with:\n\n- rats\n- more rats\n\n" * 30)[
-            "note"
-        ]
-    picture, archive = photo(MEGAPIXELS * scale), server.ask("GET", f"{api}/export").content
-    character_file = server.ask("GET", f"{api}/characters/{hero}/file").content
-    tray = f'{{"type": "attack", "character": "{hero}"}}'
-    return {
-        "Page: the GM's table": get(page),
-        "Page: a player's table": get(page, table.seats[1].token),
-        "Page: home": get("/"),
-        "Page: rules": get(f"{page}/rules"),
-        "Page: an attack's tray": lambda: server.ask("POST", f"{page}/tray", data={"command": tray}),
-        "Page: a sheet's history": get(f"{page}/characters/{hero}/history"),
-        "Page: odds of a typed roll": lambda: server.ask("POST", f"{page}/reading", data={"text": big_dice()}),
-        "Page: a search that finds nothing": lambda: server.ask("POST", f"{page}/search", data={"words": "kraken"}),
-        "Page: recap": get(f"{page}/recap?session=2"),
-        "Page: everyone's dice, all sessions": get(f"{page}/luck?session=0"),
-        "API: state": get(api),
-        "API: log": get(f"{api}/log"),
-        "API: preview": lambda: server.ask(
-            "POST", f"{api}/preview", json={"type": "check.quick", "bonus": rng.randint(0, 9)}
-        ),
-        "API: a roll": lambda: do("chat.send", text=big_dice()),
-        "API: ask the party, and undo": there_and_back("check.ask", test="lore"),
-        "API: add 4 NPCs, and undo": there_and_back("npc.add", source=npc, count=4),
-        "API: a new adventure, and undo": there_and_back("clock.start", clock="adventure"),
-        "API: change an option, and undo": there_and_back("campaign.edit", field="options.luck", value=4),
-        "API: show a handout, and undo": there_and_back("note.show", note=note, everyone=True),
-        "API: upload a picture": upload(f"{api}/notes/{note}/pictures", picture),
-        "API: upload a map": upload(f"{api}/scenes", picture),
-        "API: load a character": upload(f"{api}/characters", character_file),
-        "API: export": get(f"{api}/export"),
-        "API: import": upload("/api/campaigns/import", archive),
-        "CLI: user token": lambda: server.cli("user", "token", f"GM {server.port}"),
-        "CLI: campaign export": lambda: server.cli("campaign", "export", table.id, str(folder / f"{next(ids)}.zip")),
-        "CLI: backup": lambda: server.cli("backup", str(folder / f"{next(ids)}.zip")),
-    }
+def link_in(page: httpx.Response, kind: str) -> str:
+    return re.findall(rf'/{kind}/([\w-]+)"', page.text)[0]
 
 
-def milliseconds(thing: Callable[[], object]) -> float:
-    taken: list[float] = []
-    while len(taken) < 5 and sum(taken) < 3000:
+class Visitor:
+    """Goes everywhere, and notes how long each route and each command took."""
+
+    def __init__(self, server: Server, table: Table, scale: int) -> None:
+        self.server, self.table, self.scale, self.rng = server, table, scale, random.Random(3)
+        self.taken: dict[str, list[float]] = defaultdict(list)
+        self.picture = {"file": ("file", photo(MEGAPIXELS * scale))}
+        self.known = {"campaign_id": table.id, "character_id": table.seats[1].characters[0]}
+        for number in range(NOTES * scale):
+            body = "A **grim** place, with:\n\n- rats\n- more rats\n\n" * 30
+            self.known["note_id"] = self.do("note.create", name=f"Note {number}", body=body)["note"]
+
+    def ask(self, method: str, route: str, token: str | None = None, **options: Any) -> httpx.Response:
+        headers = {} if token == "" else {"Authorization": f"Bearer {token or self.server.token}"}
         began = time.perf_counter()
-        thing()
-        taken.append((time.perf_counter() - began) * 1000)
-    return median(taken)
+        reply = self.server.http.request(method, route.format(**self.known), headers=headers, **options)
+        self.taken[f"{method} {route}"].append(time.perf_counter() - began)
+        assert reply.status_code < 400, f"{method} {route}: {reply.status_code} {reply.text[:300]}"
+        self.server.http.cookies.clear()
+        return reply
+
+    def do(self, kind: str, **fields: Any) -> Any:
+        return self.ask("POST", f"{API}/commands", json={"id": f"w{next(ids)}", "type": kind, **fields}).json()
+
+    def cli(self, command: str, *args: object, typed: str = "") -> str:
+        began = time.perf_counter()
+        printed = self.server.cli(*command.split(), *map(str, args), typed=typed)
+        self.taken[f"tablekeep {command}"].append(time.perf_counter() - began)
+        return printed
+
+    def play(self) -> None:
+        for path in ("", "/log", "/rules", "/search", "/deleted-characters", "/characters/{character_id}/history"):
+            self.ask("GET", PAGE + path)
+        for path in ("", "/log", "/deleted-characters"):
+            self.ask("GET", API + path)
+        dice = f"/r {self.rng.randint(3, 5) * self.scale}d{self.rng.choice([6, 8, 10])}kh3+{self.rng.randint(1, 99)}"
+        self.ask("POST", f"{PAGE}/reading", data={"text": dice})
+        self.do("chat.send", text=dice)
+        attack = f'{{"type": "attack", "character": "{self.known["character_id"]}"}}'
+        self.ask("POST", f"{PAGE}/tray", data={"command": attack})
+        self.ask("POST", f"{API}/preview", json={"type": "check.quick", "bonus": self.rng.randint(0, 9)})
+        self.ask("POST", f"{PAGE}/search", data={"words": "kraken"})
+        self.ask("GET", f"{PAGE}/recap", params={"session": 2})
+        self.ask("GET", f"{PAGE}/luck", params={"session": 0})
+
+    def upload(self) -> None:
+        self.ask("POST", f"{API}/characters/{{character_id}}/portrait", files=self.picture)
+        self.known["name"] = self.ask("POST", f"{API}/notes/{{note_id}}/pictures", files=self.picture).json()["picture"]
+        self.ask("GET", f"{API}/pictures/{{name}}")
+        self.ask("POST", f"{API}/scenes", files=self.picture)
+        self.known |= {"map_id": self.ask("GET", f"{API}/map").json()["map"]["id"], "level": 0, "column": 0, "row": 0}
+        self.ask("GET", f"{PAGE}/maps/{{map_id}}/{{level}}/{{column}}/{{row}}")
+        saved = self.ask("GET", f"{API}/characters/{{character_id}}/file").content
+        self.ask("POST", f"{API}/characters", files={"file": ("file", saved)})
+
+    def arrive(self) -> None:
+        for path in ("/", "/healthz", "/openapi.json", "/api/campaigns", "/api/deleted-campaigns"):
+            self.ask("GET", path)
+        self.ask("GET", "/metrics", servers.METRICS_TOKEN)
+        self.known["link"] = link_in(self.ask("POST", "/gm-invites"), "start")
+        account = {"name": f"GM number {next(ids)}", "password": "another password"}
+        self.ask("GET", "/start/{link}", "")
+        self.ask("POST", "/start/{link}", "", data=account)
+        self.ask("POST", "/sign-in", "", data=account)
+        self.ask("POST", "/sign-out", "")
+        self.known["invite"] = link_in(self.ask("GET", f"{PAGE}/invite"), "join")
+        self.ask("GET", "/join/{invite}", "")
+        self.ask("POST", "/join/{invite}", "", data={"name": f"Player {next(ids)}"})
+        token = self.ask("POST", "/api/invites/{invite}/join", "", json={"name": f"Bot {next(ids)}"}).json()["token"]
+        self.known["link"] = link_in(self.ask("POST", f"{PAGE}/personal-link", token), "seat")
+        self.ask("GET", "/seat/{link}", "")
+        self.ask("POST", "/seat/{link}", "")
+        self.known["seat_id"] = self.server.ask("GET", API.format(**self.known), token).json()["seat"]
+        self.ask("DELETE", "/api/token", token)
+        self.ask("POST", f"{PAGE}/seats/{{seat_id}}/reissue")
+
+    def keep(self) -> None:
+        archive = self.ask("GET", f"{API}/export").content
+        self.ask("POST", "/campaigns", data={"name": "New", "start": "ladder"})
+        self.known["campaign_id"] = self.ask("POST", "/api/campaigns", json={"name": "S", "system": "space"}).json()[
+            "id"
+        ]
+        self.ask("GET", f"{PAGE}/briefing")
+        self.known["campaign_id"] = self.ask("POST", "/api/campaigns/import", files={"file": ("f", archive)}).json()[
+            "id"
+        ]
+        for path in ("/imported", "/keeping", "/delete"):
+            self.ask("GET", PAGE + path)
+        for method, delete, back in (("DELETE", API, API), ("POST", f"{PAGE}/delete", PAGE)):
+            self.ask(method, delete)
+            self.ask("POST", f"{back}/bring-back")
+        self.known["campaign_id"] = self.table.id
+
+    def host(self) -> None:
+        name, folder = f"Host {next(ids)}", Path(self.server.env["TABLEKEEP_DATA"])
+        self.cli("user add", name, "--password-stdin", typed="a first password")
+        self.cli("user password", name, "--password-stdin", typed="a second password")
+        for command in ("user token", "user tokens", "user revoke", "campaign list"):
+            self.cli(command, name)
+        self.cli("backup", folder / "backup.zip")
+        self.cli("campaign export", self.table.id, folder / "export.zip")
+        self.cli("campaign import", name, folder / "export.zip")
+        self.server.kill()
+        self.cli("restore", folder / "backup.zip", "--force")
+        self.taken["tablekeep serve"].append(self.server.start())
+
+
+def everything() -> set[str]:
+    def leaves(command: click.Command, name: str) -> list[str]:
+        inside = getattr(command, "commands", {})
+        return [leaf for word, one in inside.items() for leaf in leaves(one, f"{name} {word}")] or [name]
+
+    routes = [route for route in iter_route_contexts(create_app(Settings()).routes) if route.path != PREFIX]
+    named = {f"{method} {route.path}" for route in routes for method in route.methods or () if method != "HEAD"}
+    return named | {*leaves(tablekeep, "tablekeep")}
 
 
 async def wide(seconds: float, only: str) -> None:
-    times: dict[str, list[float]] = {}
+    times: dict[str, list[float]] = defaultdict(list)
     for scale in (1, 10):
         with servers.tablekeep() as server:
             table = await new_table(server, "d20", CHARACTERS * scale)
             await grow_log(server, table, ENTRIES * scale)
             table.leave()
-            for name, thing in things(server, table, scale).items():
-                if only.lower() in name.lower():
-                    times.setdefault(name, []).append(milliseconds(thing))
+            visitor = Visitor(server, table, scale)
+            visitor.host()  # Once, and first, while the server holds one campaign.
+            for errand in (visitor.play, visitor.keep, visitor.upload, visitor.arrive):
+                for _ in range(ROUNDS):
+                    errand()
+            for name, taken in visitor.taken.items():
+                times[name].append(median(taken) * 1000)
+    assert times.keys() == everything(), f"Not timed, or no longer there: {times.keys() ^ everything()}"
+    ranked = sorted((item for item in times.items() if only in item[0]), key=lambda item: -item[1][1])
     heading("What", "Usual", "Ten times")
-    for name, (usual, large) in sorted(times.items(), key=lambda item: -item[1][1]):
-        row(name, f"{usual:,.0f} ms", f"{large:,.0f} ms")
+    for name, (usual, large) in ranked[:SHOWN]:
+        row(f"`{name.replace('{campaign_id}', '…')}`", f"{usual:,.0f} ms", f"{large:,.0f} ms")
+    if rest := [pair for _, pair in ranked[SHOWN:]]:
+        row(f"The slowest of the other {len(rest)}", *(f"{max(column):,.0f} ms" for column in zip(*rest, strict=True)))

@@ -75,6 +75,9 @@ def attacks(seat: Seat, system: str, rng: random.Random) -> Commands:
 
 
 def turns(seat: Seat, system: str, rng: random.Random) -> Commands:
+    """Anyone may take the spotlight at any time. In the other orders only one seat can pass a turn: here, the GM."""
+    if system == "space":
+        yield from ({"type": "turn.take", "character": character} for character in cycle(seat.characters[1::-1]))
     while seat is seat.table.gm:
         yield {"type": "turn.next"}
 

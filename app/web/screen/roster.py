@@ -7,7 +7,7 @@ from app.rules.character import Character
 from app.table.records import Campaign, Seat
 from app.table.state import AnyCharacter, State
 from app.table.views.characters import CharacterView, character_view, may_see
-from app.web.screen.parts import Memory, Part
+from app.web.screen.parts import Lasting, Memory, Part
 
 
 class Standing(NamedTuple):
@@ -58,7 +58,7 @@ class Cards:
         for character in changed:
             if may_see(character, self.gm):
                 view, last = character_view(state, character, self.gm), self.parts.get(character.id)
-                parts[view.id] = last if last and last.view == view else Part(f"c-{view.id}", template, view)
+                parts[view.id] = last if last and last.view == view else Lasting(f"c-{view.id}", template, view)
                 standings[view.id] = Standing(view.name, group_of(view), view.seat_id, view.hidden, view.out)
         self.parts = self.parts if parts == self.parts else parts
         if standings != self.standings or not self.groups:

@@ -1,0 +1,77 @@
+"""Every command, at a usual size and at ten times that, by playing the tests' tours.
+
+In this process, so without the socket: the rules, a synced commit, and each seat's push.
+"""
+
+import time
+from collections import defaultdict
+from itertools import product
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+from app.settings import Settings
+from app.store.database import Database
+from app.systems.registry import GAMES
+from app.table import engine
+from app.table.commands.registry import commands as commands_of
+from app.web.screen.page import Follower
+from app.web.screen.parts import Memory
+from bench.report import heading, row
+from tests.conftest import with_an_account
+from tests.support.game import Game
+from tests.test_design import TOURS, set_the_table
+
+CHARACTERS, SHOWN = 30, 10
+NOBODY: frozenset[str] = frozenset()
+Times = dict[str, list[float]]
+
+
+def play_tour(game: Game, tour: Any, characters: int, times: Times) -> None:
+    cast, memory, play, keep = set_the_table(game), Memory(), engine.play, game.keep
+    for number in range(characters - 4):
+        game.npc(f"Extra {number}", hidden=True)
+    pages = [Follower(memory, player.viewer, "") for player in (cast.gm, cast.ada, cast.bo, cast.watcher)]
+    for page in pages:
+        page.changes(game.state, NOBODY)
+    began = 0.0
+
+    def start(*arguments: Any) -> engine.Outcome:
+        nonlocal began
+        began = time.perf_counter()
+        return play(*arguments)
+
+    def finish(outcome: engine.Outcome) -> None:
+        keep(outcome)
+        for page in pages:
+            page.changes(game.state, NOBODY, outcome.entries)
+        times[outcome.receipt.type].append((time.perf_counter() - began) * 1000)
+
+    with patch.object(engine, "play", start), patch.object(game, "keep", finish):
+        tour.tour(cast)
+
+
+def play_all(characters: int) -> Times:
+    times: Times = defaultdict(list)
+    for system, tour in product(GAMES, TOURS.values()):
+        if system.id in getattr(tour, "GAMES", [system.id]):
+            with TemporaryDirectory() as data:
+                database = Database(with_an_account(Settings(data=Path(data), database_url="").database))
+                play_tour(Game(database, system.id), tour, characters, times)
+                database.engine.dispose()
+    return times
+
+
+async def commands(seconds: float, only: str) -> None:
+    play_all(CHARACTERS)  # So that nothing is timed while it is being imported or compiled.
+    usual, large = play_all(CHARACTERS), play_all(CHARACTERS * 10)
+    every = {name for system in GAMES for name in commands_of(system)}
+    assert every <= usual.keys(), f"Not timed: {every - usual.keys()}"
+    pairs = {name: (median(usual[name]), median(large[name])) for name in every if only in name}
+    ranked = sorted(pairs, key=lambda name: -pairs[name][1])
+    heading("Command", f"{CHARACTERS} characters", f"{CHARACTERS * 10} characters")
+    for name in ranked[:SHOWN]:
+        row(f"`{name}`", *(f"{taken:.1f} ms" for taken in pairs[name]))
+    row(f"The median of all {len(pairs)}", *(f"{median(times):.1f} ms" for times in zip(*pairs.values(), strict=True)))
