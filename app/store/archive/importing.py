@@ -31,12 +31,13 @@ def import_campaign(
         archive = Archive(files, user_id, world)
         state = archive.checked()
         try:
-            try_out(state)
-        except Exception as error:
-            logger.warning("An archive's table could not be drawn: %s", type(error).__name__)
-            raise Refusal("That archive is damaged: its records contradict one another.") from None
-        try:
-            store(database, media, archive, state, world.now())
+            store_history(database, media, archive, state, world.now())
+            try:
+                try_out(state)
+            except Exception as error:
+                logger.warning("An archive's table could not be drawn: %s", type(error).__name__)
+                raise Refusal("That archive is damaged: its records contradict one another.") from None
+            store_records(database, state)
         except BaseException:
             with suppress(*OUT_OF_REACH):
                 bin.destroy(database, media, state.id)
@@ -45,12 +46,12 @@ def import_campaign(
     return state.id
 
 
-def store(database: Database, media: Media, archive: Archive, state: State, now: int) -> None:
+def store_history(database: Database, media: Media, archive: Archive, state: State, now: int) -> None:
     """It starts in the bin with no seats, where nobody can see it, and where it expires if this process is killed."""
-    owner, campaigns = {"campaign_id": state.id}, schema.campaigns
+    owner = {"campaign_id": state.id}
     with database.writing() as connection:
         row = state.campaign.model_dump(mode="json") | {"revision": state.revision, "deleted": now}
-        connection.execute(campaigns.insert(), row)
+        connection.execute(schema.campaigns.insert(), row)
     for name, content in archive.pictures():
         media.put(state.id, name, content)
     entries, journal = archive.log(), archive.journal()
@@ -63,6 +64,10 @@ def store(database: Database, media: Media, archive: Archive, state: State, now:
             connection.execute(schema.commands.insert(), [command_row(command) | owner for command in commands])
             if changes:
                 connection.execute(schema.changes.insert(), changes)
+
+
+def store_records(database: Database, state: State) -> None:
+    owner, campaigns = {"campaign_id": state.id}, schema.campaigns
     with database.writing() as connection:
         for collection, records in state.records.items():
             if records and collection != campaigns.name:

@@ -36,6 +36,7 @@ MB = 1024**2
 LONGEST_LINE, ALL_RECORDS, ALL_HISTORY, LARGEST_FILE = 16 * MB, 128 * MB, 1024 * MB, 512 * MB
 MOST_LINES, MOST_FILES, MOST_PIXELS = 2_000_000, 50_000, 16_383**2
 NEWER = "That archive was made by a newer Tablekeep. Upgrade this server to import it."
+ID = re.compile(r"[0-9A-Za-z-]{1,40}")
 T = TypeVar("T")
 
 
@@ -49,7 +50,7 @@ def require(condition: object, otherwise: str) -> None:
 
 
 def is_id(text: str) -> bool:
-    return bool(re.fullmatch(r"[0-9A-Za-z-]{1,40}", text))
+    return bool(ID.fullmatch(text))
 
 
 def storable(value: Any) -> bool:
@@ -165,8 +166,9 @@ class Archive:
                 self.open_entries[entry.id] = entry
             return entry
 
-        self.entry_ids.clear()
-        return self.lines(LOG, read)
+        yield from self.lines(LOG, read)
+        if self.open_entries.keys() != self.records[OpenCard.collection].keys():
+            raise Refusal("That archive is damaged: an open card is missing from the log.")
 
     def journal(self) -> Iterator[Command]:
         """After the log."""
@@ -204,16 +206,12 @@ class Archive:
             yield name, content
 
     def checked(self) -> State:
-        """Read all of it once, keeping only the state."""
-        for part in (self.log, self.journal, self.pictures):
-            for _ in part():
-                pass
+        """Its `entries` fill up as the log is read."""
         state = State(self.system, self.manifest.revision, self.records, self.open_entries)
         seats, founders = state.all(Seat), [seat for seat in state.all(Seat).values() if seat.user_id]
         for holds, otherwise in [
             (state.all(Campaign), "it has no campaign"),
             ([(seat.role, seat.removed) for seat in founders] == [("gm", False)], "it needs one founding GM"),
-            (self.open_entries.keys() == state.all(OpenCard).keys(), "an open card is missing from the log"),
             (all(c.seat_id in (None, *seats) for c in state.all(Character).values()), "a character's seat is missing"),
         ]:
             if not holds:
