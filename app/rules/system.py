@@ -24,6 +24,7 @@ Section = SimpleNamespace
 """The values that one macro of a game's template draws. Only sections whose values changed are sent again.
 
 A section may have `rows`, each a section with a `key`. The template's `row` macro draws them, and they are sent singly.
+It may have `named`, the ids of other characters, which reach the template as the names of those that the viewer sees.
 """
 
 

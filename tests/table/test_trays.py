@@ -3,6 +3,8 @@
 import pytest
 
 from app.rules.refusal import Refusal
+from app.web.screen.page import Follower
+from app.web.screen.parts import Memory
 
 
 def values(tray):
@@ -72,3 +74,17 @@ def test_ranked_initiative_is_listed_highest_first(new_game):
     game = new_game("ladder")
     game.player("Ada"), game.player("Bo")
     assert [roll.total for roll in game.gm.do("fight.start", turn_order="ranked", faces=[3, 17]).rolls] == [17, 3]
+
+
+def test_the_sheet_says_who_is_helping_for_as_long_as_they_are_seen(new_game):
+    game = new_game("ladder")
+    ada, ace = game.player("Ada"), game.npc("Ace")
+    page = Follower(Memory(), ada.viewer, "")
+    game.gm.do("help", character=ace, target=ada.character)
+    assert "Ace</bdi> will help" in page.changes(game.state, frozenset())
+    game.gm.do("character.edit", character=ace, field="name", value="Deuce")
+    assert "Deuce</bdi> will help" in page.changes(game.state, frozenset())
+    game.gm.do("character.hide", character=ace)
+    pushed = page.changes(game.state, frozenset())
+    assert f"points-{ada.character}" in pushed
+    assert "Deuce" not in pushed

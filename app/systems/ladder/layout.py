@@ -63,7 +63,7 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
             name=options.points_name,
             left=left,
             most=POINTS,
-            helped=bool(sheet.helpers),
+            named=sheet.helpers,
             gm=gm,
             hindered=bool(sheet.penalty or character.conditions),
         ),

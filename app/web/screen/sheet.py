@@ -5,7 +5,7 @@ from types import SimpleNamespace as View
 from app.rules.character import Character
 from app.rules.system import Section
 from app.table.records import Campaign, Note, Seat
-from app.table.state import AnyCharacter, State
+from app.table.state import AnyCharacter
 from app.table.views.characters import may_open, sheet_view
 from app.table.views.notes import note_view
 from app.table.views.viewer import Viewer
@@ -26,21 +26,25 @@ def sheet(memory: Memory, scene: Scene, viewer: Viewer, wanted: str) -> Part:
         role = state.get(Seat, viewer.seat_id).role
         free = [scene.seen[key].view for key in scene.owned.get(None, ())] if role == "player" else []
         return memory.part(viewer, "sheet", "table/sheet.html:no_sheet", View(role=role, free=free, others=mine))
-    inputs = (character, mine, state.all(Campaign), state.all(Seat), state.all(Note))
+    inputs = (character, mine, scene.standings, state.all(Campaign), state.all(Seat), state.all(Note))
     return memory.derive(("sheet", viewer, character.id), inputs, lambda: whole(memory, scene, viewer, character))
 
 
 def whole(memory: Memory, scene: Scene, viewer: Viewer, character: AnyCharacter) -> Part:
-    state, card = scene.state, scene.seen[character.id].view
+    card = scene.seen[character.id].view
     others = {key: name for key, name in scene.mine(viewer).items() if key != character.id}
     top = View(gm=viewer.gm, others=others, **{name: getattr(card, name) for name in AT_THE_TOP})
     head = memory.part(viewer, f"head-{character.id}", "table/sheet.html:head", top)
-    body = sheet_body(memory, state, character, viewer.gm)
+    body = sheet_body(memory, scene, character)
     return memory.part(viewer, "sheet", "table/sheet.html:sheet", character.id, [head, body])
 
 
-def sheet_body(memory: Memory, state: State, character: AnyCharacter, gm: bool) -> Part:
+def sheet_body(memory: Memory, scene: Scene, character: AnyCharacter) -> Part:
+    state, gm = scene.state, scene.gm
     view, key = sheet_view(state.system, character, state.setting(character), gm), character.id
+    for shown in view.sections.values():
+        if hasattr(shown, "named"):
+            shown.named = [scene.standings[other].name for other in shown.named if other in scene.standings]
     sections = {name: section(memory, state.system.id, key, name, shown, gm) for name, shown in view.sections.items()}
     if not view.steps:
         notes = [note_view(note, gm) for note in state.all(Note).values() if gm and note.about == key]
