@@ -4,12 +4,15 @@ The templates mean what they would in plain Jinja, which tests/web/test_compiler
 Jinja's context cannot be called from them.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 import markupsafe
 from jinja2 import Environment, compiler, nodes, runtime, utils
 from markupsafe import Markup
+
+has_markup = re.compile("[&<>'\"]").search
 
 
 def safe(html: str) -> Markup:
@@ -20,7 +23,7 @@ def safe(html: str) -> Markup:
 def escape(value: Any) -> str:
     """Output is only ever joined, so what needs no escaping need not be wrapped either."""
     kind = type(value)
-    if kind is Markup or (kind is str and (value.isalnum() or not value)):
+    if kind is Markup or (kind is str and not has_markup(value)):
         return value  # type: ignore[no-any-return]
     return str(value) if kind is int else "" if kind is runtime.Undefined else markupsafe.escape(value)
 
@@ -28,8 +31,9 @@ def escape(value: Any) -> str:
 def direct_macro(environment: Environment, draw: Callable[..., str], *signature: Any) -> Callable[..., Any]:
     """Jinja's own `Macro` sorts out only the calls that need it."""
     _, names, takes_kwargs, takes_varargs, takes_caller, _ = signature
-    if takes_kwargs or takes_varargs or takes_caller:
+    if takes_kwargs or takes_varargs or "caller" in names:
         return runtime.Macro(environment, draw, *signature)
+    names = (*names, "caller") if takes_caller else names
     count = len(names)
 
     def call(*args: Any, **kwargs: Any) -> Markup:

@@ -1,8 +1,9 @@
 """Jinja, and the few functions that templates call."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from operator import call
 from typing import Any
 
 import segno
@@ -71,11 +72,12 @@ def macro(name: str) -> Callable[..., Markup]:
     return found
 
 
-@lru_cache(maxsize=4096, typed=True)
-def drawn(name: str, *plain_values: Hashable) -> Markup:
-    """A small macro that is called again and again with the same few values."""
-    return macro(name)(*plain_values)
+def remembered(draw: Callable[..., Markup]) -> Callable[..., Markup]:
+    """For a small macro that takes only plain values, and is called again and again with the same ones."""
+    return partial(recall, draw)
 
+
+recall = lru_cache(maxsize=12_000, typed=True)(call)
 
 environment.globals.update(
     sends=sends,
@@ -84,7 +86,7 @@ environment.globals.update(
     static_url=static_url,
     json_attribute=json_attribute,
     macro_named=macro,
-    drawn=drawn,
+    remembered=remembered,
 )
 environment.filters.update(percent=percent, markdown=markdown, qr_code=qr_code)
 

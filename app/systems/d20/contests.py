@@ -35,13 +35,13 @@ def strength(face: int, bonus: int) -> tuple[int, int]:
 
 def chance_to_win(ours: Throw, theirs: Throw) -> Fraction:
     """Ties reroll until decided, so they drop out of the count."""
-    win = lose = Fraction(0)
-    for (their_face,), their_chance in outcomes(theirs.pool).items():
+    win = lose = 0
+    for (their_face,), their_ways in outcomes(theirs.pool).items():
         bar = strength(their_face, theirs.bonus)
-        for (face,), chance in outcomes(ours.pool).items():
-            win += chance * their_chance if strength(face, ours.bonus) > bar else 0
-            lose += chance * their_chance if strength(face, ours.bonus) < bar else 0
-    return win / (win + lose)
+        for (face,), ways in outcomes(ours.pool).items():
+            win += ways * their_ways if strength(face, ours.bonus) > bar else 0
+            lose += ways * their_ways if strength(face, ours.bonus) < bar else 0
+    return Fraction(win, win + lose)
 
 
 class Approach(Circumstances):

@@ -1,6 +1,7 @@
 """What follows from a sheet: bonuses, Defense, hit points, and what the GM has made of each Edge."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from app.systems.d20.sheet import MODIFIABLE, SKILLS, STAT_OF, TESTS, Edge, Options, Sheet
 
@@ -9,9 +10,10 @@ Terms = list[tuple[str, int]]
 
 
 def total(terms: Terms) -> int:
-    return sum(amount for _, amount in terms)
+    return sum([amount for _, amount in terms])
 
 
+@lru_cache(maxsize=256)
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
@@ -21,6 +23,8 @@ def spelled_out(terms: Terms) -> list[str]:
 
 
 def edge_terms(sheet: Sheet, options: Options, *modified: str) -> Terms:
+    if not options.edge_rules:
+        return []
     return [
         (edge.name, rule.modifier * edge.rank)
         for rule in options.edge_rules.values()

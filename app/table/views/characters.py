@@ -43,29 +43,35 @@ def may_open(character: AnyCharacter, viewer: Viewer) -> bool:
     return viewer.gm or character.seat_id == viewer.seat_id
 
 
-def character_view(state: State, character: AnyCharacter, gm: bool) -> CharacterView:
+def character_views(state: State, character: AnyCharacter) -> tuple[CharacterView, CharacterView]:
+    """For players, if they `may_see` it at all, and for GMs."""
     system, setting, seat = state.system, state.setting(character), state.all(Seat).get(character.seat_id or "")
-    harm = system.harm(character.sheet, setting.options)
-    glance = system.glance(character, setting) if gm or character.kind == "pc" else None
-    return CharacterView(
-        id=character.id,
-        name=character.name,
-        kind=character.kind,
-        hidden=character.hidden,
-        building=character.building and glance is not None,
-        portrait=picture_address(state.id, character.portrait),
-        player=seat.name if seat else None,
-        seat_id=character.seat_id,
-        colour=seat.colour if seat else None,
-        conditions=list(character.conditions),
-        health=harm.words,
-        out=harm.out,
-        harm=harm if glance else None,
-        concept=glance.concept if glance else "",
-        figures=glance.figures if glance else {},
-        shortcuts=glance.shortcuts if glance and gm else (),
-        reminders=glance.reminders if glance and gm else (),
-    )
+    harm, glance = system.harm(character.sheet, setting.options), system.glance(character, setting)
+    portrait, conditions = picture_address(state.id, character.portrait), list(character.conditions)
+
+    def view(gm: bool) -> CharacterView:
+        known = gm or character.kind == "pc"
+        return CharacterView(
+            id=character.id,
+            name=character.name,
+            kind=character.kind,
+            hidden=character.hidden,
+            building=character.building and known,
+            portrait=portrait,
+            player=seat.name if seat else None,
+            seat_id=character.seat_id,
+            colour=seat.colour if seat else None,
+            conditions=conditions,
+            health=harm.words,
+            out=harm.out,
+            harm=harm if known else None,
+            concept=glance.concept if known else "",
+            figures=glance.figures if known else {},
+            shortcuts=glance.shortcuts if gm else (),
+            reminders=glance.reminders if gm else (),
+        )
+
+    return view(False), view(True)
 
 
 @dataclass(slots=True)

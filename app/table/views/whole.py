@@ -6,7 +6,7 @@ from app.rules.character import Character
 from app.table.records import Note
 from app.table.state import AnyCharacter, State
 from app.table.views.campaign import campaign_view, seat_view
-from app.table.views.characters import character_view, may_open, may_see
+from app.table.views.characters import character_views, may_open, may_see
 from app.table.views.fight import fight_view, waiting_encounters
 from app.table.views.notes import may_read, note_view
 from app.table.views.prompts import prompts_for
@@ -18,7 +18,7 @@ def fields_of(view: Any) -> dict[str, Any]:
 
 
 def with_sheet(state: State, character: AnyCharacter, viewer: Viewer) -> dict[str, Any]:
-    view = character_view(state, character, viewer.gm)
+    view = character_views(state, character)[viewer.gm]
     return fields_of(view) | ({"sheet": character.sheet} if may_open(character, viewer) else {})
 
 

@@ -45,7 +45,7 @@ def fight(memory: Memory, state: State, seen: Cards) -> Part:
 
 
 def peace(memory: Memory, state: State, gm: bool) -> Part:
-    memory.keepers.pop((Columns, gm), None)
+    memory.keepers.pop((Columns, (gm,)), None)
     exchanges = len(state.all(Exchange)) if state.system.turn_order == "spotlight" else 0
     waiting, hint = (waiting_encounters(state), long_scene(state)) if gm else ([], False)
     on_hold = any(encounter.status == "paused" for encounter in state.all(Encounter).values())

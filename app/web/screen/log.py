@@ -13,11 +13,14 @@ lately = Memory()
 
 
 def entries_html(entries: Sequence[Entry], viewer: Viewer) -> str:
-    """The entries that the viewer may see, rendered once for all GMs and once for everyone else."""
-    gm = viewer.gm
-    drawn: dict[str, str] = lately.derive(gm, (entries,), dict)
-    seen = [entry for entry in entries if entry.audience is None or viewer.sees(entry.audience)]
-    for entry in seen if len(drawn) < len(entries) else ():
-        if entry.id not in drawn:
-            drawn[entry.id] = macro("table/log.html:entry")(entry_view(entry, gm))
-    return "".join([drawn[entry.id] for entry in seen])
+    """The entries that the viewer may see."""
+    drawn = lately.derive(None, (entries,), lambda: [(entry.audience, both_ways(entry)) for entry in entries])
+    return "".join([html[viewer.gm] for audience, html in drawn if audience is None or viewer.sees(audience)])
+
+
+def both_ways(entry: Entry) -> tuple[str, str]:
+    """As players read it, and as GMs do. Usually only the buttons differ."""
+    whole, lines = macro("table/log.html:entry"), macro("table/log.html:lines")
+    theirs, gms = entry_view(entry, False), entry_view(entry, True)
+    body = lines(theirs.lines)
+    return whole(theirs, False, body), whole(gms, False, body if gms.lines == theirs.lines else "")

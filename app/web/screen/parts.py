@@ -73,9 +73,9 @@ class Memory:
             last = self.results[key] = inputs, work_out()
         return last[1]
 
-    def keeper(self, kind: Callable[[bool], T], gm: bool) -> T:
-        """The one object of this kind that keeps something up to date for the GMs, or for the players."""
-        found: T = self.keepers.get((kind, gm)) or self.keepers.setdefault((kind, gm), kind(gm))
+    def keeper(self, kind: Callable[..., T], *lens: bool) -> T:
+        """The room's one object of this kind; or, given whether it is for GMs, its one for them or for players."""
+        found: T = self.keepers.get((kind, lens)) or self.keepers.setdefault((kind, lens), kind(*lens))
         return found
 
     def part(
