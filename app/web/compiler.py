@@ -31,14 +31,16 @@ def escape(value: Any) -> str:
 def direct_macro(environment: Environment, draw: Callable[..., str], *signature: Any) -> Callable[..., Any]:
     """Jinja's own `Macro` sorts out only the calls that need it."""
     _, names, takes_kwargs, takes_varargs, takes_caller, _ = signature
-    if takes_kwargs or takes_varargs or "caller" in names:
-        return runtime.Macro(environment, draw, *signature)
-    names = (*names, "caller") if takes_caller else names
-    count = len(names)
+    stock, count = runtime.Macro(environment, draw, *signature), len(names)
+    if takes_kwargs or takes_varargs:
+        return stock
 
-    def call(*args: Any, **kwargs: Any) -> Markup:
-        if kwargs or len(args) != count:
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if kwargs or takes_caller or len(args) != count:
+            if takes_caller and "caller" not in kwargs:
+                return stock(*args, **kwargs)
             args = (*args, *[kwargs.pop(name, utils.missing) for name in names[len(args) :]])
+            args = (*args, kwargs.pop("caller")) if "caller" in kwargs else args
         return str.__new__(Markup, draw(*args, **kwargs))
 
     return call

@@ -11,12 +11,12 @@ from app.web.templates import environment
 SOURCE = """
 {% macro plain(a, b="<b>", class="c") %}
 <p title="{{ a }}" class="{{ class }}">{{ b }}{{ a if b == 1 }}</p>{% endmacro %}
-{% macro wraps(a) %}<i>{{ a }}{{ caller() }}</i>{% endmacro %}
+{% macro wraps(a) %}<i>{{ a }}{{ caller() if caller is defined }}</i>{% endmacro %}
 {% macro many() %}{{ varargs | join("<") }}{{ kwargs.x }}{% endmacro %}
 {% set block %}<u>{{ value }}</u>{% endset %}
 {{ value }}{{ plain(value) }}{{ plain(value, 1) }}{{ plain(b=value, a=2, class=value) }}
 {{ plain(*[value, value, value]) }}
-{{ plain(block) }}{{ plain(1) ~ value }}{{ "<" ~ value }}{{ many(value, 2, x=value) }}{{ [value] }}
+{{ plain(block) }}{{ plain(1) ~ value }}{{ "<" ~ value }}{{ many(value, 2, x=value) }}{{ [value] }}{{ wraps(1) }}
 {% for item in [value] %}{% call wraps(item) %}{{ plain(item) }}{% endcall %}{% endfor %}
 {{ {"a": {"b": value}}.a.b }}{{ value.nothing is defined }}{% for n in {"c": [1]}.c %}{{ n.real }}{% endfor %}
 """
