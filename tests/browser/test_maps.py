@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from itertools import combinations
 from urllib.parse import urlsplit
 
 from PIL import Image
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 from tests.support.browsers import LAPTOP, TABLET, confirm_tray, last_entry, live, press, shoot, tray
 from tests.support.looks import inspect
 from tests.support.maps import STEP, Hand, at, corners, crypt, encoded, upload
+from tests.support.ready_made import found_adventure
 
 GREEN, BLUE, BLACK = (40, 160, 60), (40, 60, 200), (0, 0, 0)
 DOOR = corners((6, 3.5))[0]
@@ -322,3 +324,39 @@ def test_a_gm_on_a_tablet_lifts_the_fog_by_taps_and_then_looks_as_a_player(serve
     finger.sees(at(8, 2), BLUE)
     finger.sees(at(8, 6), BLACK)
     expect(gm.get_by_role("button", name="Draw")).to_have_count(0)
+
+
+def test_a_map_that_is_all_fog_says_so_until_the_party_is_placed(server, people):
+    table = Table(server, people)
+    board = upload(table.api, crypt()).json()["id"]
+    table.api.do("map.show", map=board)
+    open_map(table.ada)
+    expect(table.ada.locator("#map-dark")).to_be_visible()
+    expect(words(table.ada)).to_have_text("The GM has yet to place you on this map.")
+    table.api.do("token.place", map=board, places={table.vex: at(2, 3)})
+    expect(table.ada.locator("#map-dark")).to_be_hidden()
+
+
+def test_on_a_small_laptop_a_crowded_fight_fits_beside_the_map_and_no_name_covers_another(server, people):
+    api = found_adventure(server, "ladder")
+    api.do("encounter.start", encounter=api.state()["encounters"][0]["id"])
+    page = people.gm(api, {"viewport": {"width": 1280, "height": 720}})
+    crowd = [one["id"] for one in api.state()["characters"] if one["kind"] != "preset"]
+    board = upload(api, crypt()).json()["id"]
+    api.do("token.place", map=board, places={who: at(1 + n % 3, 2 + n // 3) for n, who in enumerate(crowd)})
+    api.do("character.condition", character=crowd[-1], name="Prone")
+    api.do("map.show", map=board)
+    mouse = open_map(page)
+    mouse.spot(at(2, 3))
+    expect(page.locator(".combatant")).to_have_count(8)
+    for row in page.locator(".combatant").all():
+        expect(row).to_be_in_viewport(ratio=1)
+
+    zoom = mouse.ask("camera", "m.camera.zoom")
+    tokens = mouse.ask("state", "m.seen.tokens")
+    for focus in ("", *crowd[:3]):
+        labels = mouse.ask("names", f"m.layOutNames({json.dumps([[t, t['place']] for t in tokens])}, '{focus}')")
+        assert focus or {"Rusk", "Prone"} <= {label["text"] for label in labels}
+        for one, other in combinations(labels, 2):
+            across, down = (abs(one[axis] - other[axis]) * zoom for axis in "xy")
+            assert down >= 15 or across >= (one["width"] + other["width"]) / 2 - 0.01, (one, other)

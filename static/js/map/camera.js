@@ -48,8 +48,9 @@ export function bringIntoView([x, y]) {
 }
 
 // A player starts on their own token, close enough to tap it. Until they have one, or look elsewhere, the view follows the fog.
+// A GM starts on the whole map, unless it is somebody's turn there.
 export function settleCamera() {
-  const mine = !gm && seen.tokens.find(controls);
+  const mine = seen.tokens.find(gm ? (token) => token.acting : controls);
   if (camera && !(camera.following && (mine || camera.following !== fog))) return;
   fit();
   if (mine && camera.zoom * seen.map.step < TAPPABLE) look(mine.place, TAPPABLE / seen.map.step);

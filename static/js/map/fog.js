@@ -54,7 +54,8 @@ async function decode(png, { width, height, cell }) {
   const pen = picture.getContext("2d");
   if (png) pen.drawImage(await createImageBitmap(new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt())])), 0, 0);
   else pen.fillRect(0, 0, picture.width, picture.height);
-  return { picture, alpha: pen.getImageData(0, 0, picture.width, picture.height).data, signatures: new Map() };
+  const alpha = pen.getImageData(0, 0, picture.width, picture.height).data;
+  return { picture, alpha, everywhere: !new Uint32Array(alpha.buffer).includes(0), signatures: new Map() };
 }
 
 // Nothing of a map is drawn until its own fog is ready.

@@ -1,5 +1,5 @@
 // One frame: the picture, the grid, the fog, and then all that stands on them.
-import { hear } from "../page.js";
+import { byId, hear } from "../page.js";
 import { bringIntoView, camera, canvas, inView, px, redraw, settleCamera, view } from "./camera.js";
 import { fog } from "./fog.js";
 import { middleOf, traceGrid } from "./grid.js";
@@ -82,6 +82,7 @@ function paint() {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   pen.resetTransform();
   Object.assign(pen, { fillStyle: DARK, lineCap: "round", lineJoin: "round" }).fillRect(0, 0, width, height);
+  byId("map-dark").hidden = !(fog.everywhere && (!gm || seen.map.shown));
   if (!seen.map || !fog.ready) return;
   settleCamera();
   const [left, top, right, bottom] = inView();

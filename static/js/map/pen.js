@@ -46,11 +46,18 @@ export const box = ([x1, y1], [x2, y2], colour) =>
 const plaques = new Map();
 document.fonts.addEventListener("loadingdone", () => plaques.clear());
 
+const plaqueFont = (size) => `600 ${size * 2}px ${FONT}`;
+
+export function plaqueWidth(text, size) {
+  pen.font = plaqueFont(size);
+  return pen.measureText(text).width / 2 + size * 0.5;
+}
+
 function drawPlaque(text, colour, size) {
   const picture = document.createElement("canvas");
   const own = picture.getContext("2d");
-  const font = (own.font = `600 ${size * 2}px ${FONT}`);
-  Object.assign(picture, { width: own.measureText(text).width + size * 1.4, height: size * 2.7 });
+  const font = plaqueFont(size);
+  Object.assign(picture, { width: 2 * plaqueWidth(text, size), height: size * 2.7 });
   Object.assign(own, { font, fillStyle: `${DARK}d9`, textAlign: "center", textBaseline: "middle" });
   own.roundRect(0, 0, picture.width, picture.height, size * 0.7);
   own.fill();

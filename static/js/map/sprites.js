@@ -1,10 +1,9 @@
 // How a token looks.
 import { px, redraw } from "./camera.js";
-import { DARK, FONT, GOLD, GREEN, LIGHT, RED, pen, plaque, ring, seatColour } from "./pen.js";
+import { DARK, FONT, GOLD, GREEN, LIGHT, RED, pen, ring, seatColour } from "./pen.js";
 import { seen } from "./state.js";
 
 const SIDE = 128;
-const [MOST_LETTERS, LETTER] = [18, 6];
 const sprites = new WeakMap();
 const portraits = new Map();
 
@@ -62,18 +61,4 @@ export function paintToken(token, place = token.place, opacity = 1) {
   pen.globalAlpha = 1;
   if (token.hidden) ring(place, radius, LIGHT, 1.5, [4, 6]);
   if (token.acting) ring(place, radius + px(3), GOLD, 4);
-}
-
-// Under the token: its name, and then what ails it. `room` is how wide those can be without meeting a neighbour's.
-export function paintName(token, place, room, always) {
-  const radius = radiusOf(token);
-  if (radius < px(15) && !always && !token.acting) return;
-  const letters = always ? MOST_LETTERS : Math.max(4, Math.min(MOST_LETTERS, Math.floor(room / px(LETTER)) - 1));
-  const short = (text, end = "") =>
-    text.length > letters ? `${text.slice(0, Math.max(1, letters - 1 - end.length)).trim()}…${end}` : text;
-  const hurt = token.vigour === null && token.health !== "Unhurt" ? [token.health] : [];
-  const ails = short([...hurt, ...token.conditions].join(", "));
-  const name = short(token.name, token.name.match(/\d{1,2}$/)?.[0]);
-  plaque(name, [place[0], place[1] + radius + px(3)], token.acting ? GOLD : LIGHT, 11);
-  if (ails) plaque(ails, [place[0], place[1] + radius + px(17)], "#ffb4a8", 10);
 }

@@ -15,9 +15,10 @@ import {
   snap,
   steps,
 } from "./grid.js";
+import { paintNames } from "./names.js";
 import { BLUE, LIGHT, RED, plaque, ring, way } from "./pen.js";
 import { route } from "./route.js";
-import { paintName, paintToken, radiusOf } from "./sprites.js";
+import { paintToken, radiusOf } from "./sprites.js";
 import { command, controls, gm, plays, seen, tokenOf } from "./state.js";
 import { refresh, tools, use } from "./toolbar.js";
 
@@ -136,7 +137,8 @@ function bar() {
   if (gm) byId("map-token-more").hidden = !chosen.length;
   if (plan) return { ...planWords(), label: "Move here", go: plan.corners && drop };
   if (chosen.length > 1) return { words: `${chosen.length} tokens. Drag one, or tap where they go.` };
-  if (plays && !gm && !seen.tokens.length) return { words: "The GM has yet to place you on this map." };
+  if (!token && plays && !seen.tokens.some(controls))
+    return { words: gm ? "Press Place to put the party and NPCs here." : "The GM has yet to place you on this map." };
   if (!token) return {};
   const facts = [token.health, ...token.conditions, token.hidden && "Hidden"];
   if (token.steps_left !== null) facts.unshift(`${distanceWords(Math.max(0, token.steps_left))} left`);
@@ -148,15 +150,6 @@ function bar() {
   return { words: facts.filter(Boolean).join(" · "), label: "Attack", go: from && !token.out && attack };
 }
 
-// How far it is to the nearest token whose name would be on the same line.
-function roomBeside(place, placed) {
-  const line = px(15);
-  let room = Infinity;
-  for (const [, other] of placed)
-    if (other !== place && Math.abs(other[1] - place[1]) < line) room = Math.min(room, Math.abs(other[0] - place[0]));
-  return room;
-}
-
 export function paintTokens(visible) {
   const placed = seen.tokens.map((token) => [token, landing.get(token.id) ?? token.place, radiusOf(token) + px(60)]);
   const shown = placed.filter(([, [x, y], reach]) => visible([x - reach, y - reach, x + reach, y + reach]));
@@ -165,9 +158,7 @@ export function paintTokens(visible) {
     if (chosen.includes(token.id)) ring(place, radiusOf(token) + px(token.acting ? 8 : 3), BLUE);
     else if (token.id === target) ring(place, radiusOf(token) + px(5), RED, 3, [10, 8]);
   }
-  const inFull = ([token]) => token.id === (target ?? String(chosen));
-  for (const one of shown.toSorted((a, b) => inFull(a) - inFull(b)))
-    paintName(one[0], one[1], roomBeside(one[1], shown), inFull(one));
+  paintNames(shown, target ?? String(chosen));
   if (!plan) return;
   const { words, warn } = planWords();
   way([plan.lead.place, ...(plan.corners ?? [plan.to])], warn ? RED : LIGHT, 3, [1, 9]);
