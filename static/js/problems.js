@@ -31,7 +31,8 @@ export function clearProblem(control) {
 // `choices` maps a button's label to what it does.
 export function showProblem(control, words, choices = {}) {
   clearProblem(control);
-  if (!control.isConnected || !control.checkVisibility()) return toast(words);
+  // A bar of buttons has no room for words.
+  if (!control.checkVisibility() || control.closest(".bar, .map-tools")) return toast(words);
   const problem = Object.assign(document.createElement("p"), {
     className: "problem",
     role: "alert",

@@ -88,6 +88,7 @@ function connect() {
     if (params.sheet !== page.sheet) transmit({ sheet: page.sheet });
     unsent.forEach(transmit);
     showState();
+    emit("connected");
   };
   socket.onclose = ({ code }) => {
     if (code === NO_SEAT || code === START_AFRESH) {

@@ -8,6 +8,8 @@ const tray = byId("tray");
 const body = byId("tray-body");
 let latest = 0;
 let timer;
+// What to open once the server can be reached again.
+let awaited;
 
 function command(form, keepBlanks) {
   const values = {};
@@ -22,37 +24,51 @@ function command(form, keepBlanks) {
   return { ...JSON.parse(form.dataset.base), ...("nested" in form.dataset ? { fields: values } : values) };
 }
 
+export function requestTray(sent) {
+  const body = new URLSearchParams({ command: JSON.stringify(sent) });
+  return fetch(url("tray"), { method: "POST", headers: { "HX-Request": "true" }, body }).catch(() => null);
+}
+
 // Resolves with nothing if a later request has overtaken this one.
 async function fetchForm(sent) {
   const mine = ++latest;
-  const request = {
-    method: "POST",
-    headers: { "HX-Request": "true" },
-    body: new URLSearchParams({ command: JSON.stringify(sent) }),
-  };
-  const response = await fetch(url("tray"), request).catch(() => null);
-  const html = await response?.text();
+  const response = await requestTray(sent);
+  const html = await response?.text().catch(() => null);
   if (mine !== latest) return;
-  if (response?.ok) return { html };
-  const error = html && new DOMParser().parseFromString(html, "text/html").body.textContent.trim();
-  return { error: error || NO_CONNECTION };
+  // A proxy answers for a server that is down.
+  if (!html || [502, 504].includes(response.status)) return { error: NO_CONNECTION };
+  if (response.ok) return { html };
+  return { error: new DOMParser().parseFromString(html, "text/html").body.textContent.trim() };
+}
+
+function awaitConnection(sent, from) {
+  awaited = () => openTray(sent, from);
+  timer = setTimeout(refresh, 3000);
+  if (tray.open && byId("tray-waits")) return;
+  body.replaceChildren(byId("tray-offline").content.cloneNode(true));
+  if (!tray.open) tray.showModal();
 }
 
 export async function openTray(sent, from) {
   clearTimeout(timer);
   const form = await fetchForm(sent);
-  if (form?.error) return from ? showProblem(from, form.error) : toast(form.error);
   if (!form) return;
+  if (form.error === NO_CONNECTION) return awaitConnection(sent, from);
+  if (form.error && awaited) tray.close();
+  awaited = null;
+  if (form.error) return from ? showProblem(from, form.error) : toast(form.error);
   body.innerHTML = form.html;
   if (!tray.open) tray.showModal();
   // Not where there are suggestions to tap, which a phone's keyboard would cover.
-  const first = body.querySelector(".tray-fields > :first-child:not(:has([data-set])) [data-text]");
+  const unless = matchMedia("(pointer: coarse)").matches ? ":not(:has([data-set]))" : "";
+  const first = body.querySelector(`.tray-fields > :first-child${unless} [data-text]`);
   (first ?? byId("tray-go")).focus();
   first?.select();
 }
 
 async function refresh() {
   if (!tray.open) return;
+  if (awaited) return awaited();
   const form = await fetchForm(command(body.firstElementChild, false));
   if (!form || !tray.open) return;
   if (form.error) return showProblem(byId("tray-go"), form.error);
@@ -69,7 +85,13 @@ function refreshSoon() {
 on("click", "[data-tray]", (button) => openTray(JSON.parse(button.dataset.tray), button));
 on("click", "[data-undo]", (button) => openTray({ type: "undo", entry: button.dataset.undo }, button));
 on("input", ".tray-form", refreshSoon);
-hear("updated", () => tray.open && refreshSoon());
+for (const news of ["updated", "connected"]) hear(news, () => tray.open && refreshSoon());
+// A try that is under way must not open again what was just closed.
+tray.addEventListener("close", () => {
+  if (!awaited || tray.open) return;
+  awaited = null;
+  latest++;
+});
 
 on("click", ".tray-form [data-step], .tray-form [data-set]", (button) => {
   const box = button.closest(".field").querySelector("input");

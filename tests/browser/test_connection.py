@@ -115,16 +115,27 @@ def test_a_quiet_socket_is_kept_but_one_that_died_without_a_word_is_replaced(peo
     expect(live(ada).locator("#log .line", has_text="Anyone there?")).to_have_count(1)
 
 
-def test_with_no_network_a_sheets_tray_says_so_and_tapped_dice_wait_their_turn(people, gm):
+def test_a_tray_opened_with_no_network_says_so_and_fills_in_by_itself(people, gm):
+    ada, _ = sit_down(people, gm)
+    ada.context.set_offline(True)
+    press(ada, "Roll Vigor")
+    expect(tray(ada)).to_contain_text("Waiting for the connection")
+    ada.context.set_offline(False)
+    confirm_tray(ada)
+    assert len(rolls(gm)) == 1
+
+
+def test_with_no_network_tapped_dice_wait_their_turn_and_a_closed_tray_stays_closed(people, gm):
     ada, _ = sit_down(people, gm, device=LAPTOP)
     ada.context.set_offline(True)
     press(ada, "Roll Vigor")
-    expect(ada.locator("#sheet .problem")).to_contain_text("needs the connection")
+    press(tray(ada), "Close")
     for name in ("Dice", "Add a d8", "Send"):
         press(ada, name)
     expect(ada.locator("#connection")).to_have_text("Reconnecting, 1 to send")
     ada.context.set_offline(False)
     expect(last_entry(ada).locator(".notation")).to_have_text("1d8")
+    expect(ada.locator("#tray")).to_be_hidden()
     assert len(rolls(gm)) == 1
 
 

@@ -209,3 +209,17 @@ def test_an_undo_that_would_be_refused_says_why_once_and_cannot_be_pressed(peopl
     press(started, "Undo this")
     expect(tray(page).locator(".notice, .problem")).to_have_text([re.compile("has changed since")])
     expect(tray(page).locator("#tray-go")).to_be_disabled()
+
+
+def test_undo_is_dimmed_while_there_is_nothing_to_undo_and_says_so_without_moving_the_bar(people, gm):
+    page = people.gm(gm)
+    button = page.locator("#undo")
+    expect(button).to_be_disabled()
+    place = button.bounding_box()
+    page.keyboard.press("u")
+    expect(page.locator("#toast")).to_have_text("There is nothing to undo.")
+    assert button.bounding_box() == place
+    gm.do("character.create", name="Vex")
+    button.click()
+    confirm_tray(page)
+    expect(button).to_be_disabled()
