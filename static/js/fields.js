@@ -79,7 +79,8 @@ on("click", "[data-add]", async (button) => {
   const key = button.closest("[data-edits]").dataset.id ?? "o";
   const ack = await sendFrom(button, commandFor(button, "add_item", { field, item: JSON.parse(item) }));
   if (!ack) return;
-  if (picker) picker.open = false;
+  // The builder keeps the list open for as long as there is more to pick.
+  if (picker) picker.open = Boolean(picker.closest(".step")?.querySelector(".budget li:not(.met, .over)"));
   const added = byId(`${key}-${field}.${ack.item}`);
   // A ready-made item is complete as it is; a blank one opens to be filled in.
   if (!added || JSON.parse(item).name) return;

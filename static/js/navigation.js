@@ -37,7 +37,9 @@ on("click", "[data-go-to-step]", (button) => {
   const builder = button.closest(".builder");
   builder.dataset.uiStep = button.dataset.goToStep;
   builder.closest(".panel").scrollTop = 0;
-  builder.children[button.dataset.goToStep].querySelector("footer button:last-child").focus({ preventScroll: true });
+  const step = builder.children[button.dataset.goToStep];
+  if (step.querySelector(".budget li:not(.met, .over)")) step.querySelector(".picker")?.setAttribute("open", "");
+  step.querySelector("footer button:last-child").focus({ preventScroll: true });
 });
 
 on("click", "[data-dialog]", (button) => {
@@ -73,6 +75,7 @@ hear("updated", loadWhatIsOpen);
 hear("done", ({ command, ack }) => {
   if (command.type === "undo") byId("panel-dialog").close();
   if (ack.character) showSheet(ack.character);
+  if (command.type === "character.finish") byId("sheet").parentElement.scrollTop = 0;
   const note = byId(`n-${ack.note}`);
   if (!note) return;
   note.open = note.querySelector(".editor").open = true;

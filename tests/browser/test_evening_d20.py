@@ -24,15 +24,16 @@ def build(page, name, ratings):
     expect_budget(page, "25 of 25 stat points")
     shoot(page, f"d20-stats-{name}")
     press(page, "Next step")
-    page.get_by_text("Add an Edge").click()
-    press(page, "Iron Will")
-    expect(page.locator(".step:visible .budget")).to_contain_text("1 of 5 Edges")
+    for taken, edge in enumerate(("Iron Will", "Linguist"), 1):
+        press(page, edge)
+        expect(page.locator(".step:visible .budget")).to_contain_text(f"{taken} of 5 Edges")
     shoot(page, f"d20-edges-{name}")
     press(page, "Next step")
     press(page, "Armour")
     expect(page.locator(".defense")).to_contain_text("Armour +2")
     shoot(page, f"d20-kit-{name}")
     start_playing(page)
+    expect(page.get_by_text("Hit points", exact=True)).to_be_in_viewport()
 
 
 def expect_vitals(page, hit_points, luck):

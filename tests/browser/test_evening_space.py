@@ -24,7 +24,7 @@ def build(page, name, stats, specialization, quirk):
     shoot(page, f"space-who-{name}")
     press(page, "Next step")
     choose(page, stats)
-    expect_budget(page, "1 of 1 stat at 3", "3 of 3 stats at 2")
+    expect_budget(page, "1 of 1 stat with three dice", "3 of 3 stats with two dice")
     shoot(page, f"space-stats-{name}")
     press(page, "Next step")
     press(page, "Add a specialization")

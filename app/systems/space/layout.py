@@ -60,13 +60,14 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
 
 
 def between(name: str, have: int, most: int) -> Budget:
-    return Budget(f"{count(have, name)} (take 1 to {most})", met=1 <= have <= most, over=have > most)
+    span = "1 or 2" if most == 2 else f"1 to {most}"
+    return Budget(f"{count(have, name)} (take {span})", met=1 <= have <= most, over=have > most)
 
 
 def builder(sheet: Sheet, options: Options) -> list[Step]:
     ratings = [sheet.rating(stat) for stat in STATS]
     threes, twos = sum(rating >= 3 for rating in ratings), ratings.count(2)
-    spread = [Budget.of("stat at 3", threes, 1), Budget.of("stats at 2", twos, 3)]
+    spread = [Budget.of("stat with three dice", threes, 1), Budget.of("stats with two dice", twos, 3)]
     spread += [Budget("A stat is above 3", met=False, over=True)] * (max(ratings) > 3)
     known = sum(bool(specialization.name) for specialization in sheet.specializations.values())
     return [
