@@ -19,10 +19,11 @@ class Opponents(Mapping[str, str]):
         seen = other.kind != "preset" if self.gm else bool(in_play) and not other.hidden
         return seen and other.id != self.character.id and not self.table.is_out(other)
 
-    def unlikely(self, other: AnyCharacter) -> tuple[bool, bool, bool]:
+    def unlikely(self, other: AnyCharacter) -> tuple[bool, ...]:
         mine, theirs = self.combatants.get(self.character.id), self.combatants.get(other.id)
         allied = mine.side == theirs.side if mine and theirs else other.kind == self.character.kind
-        return other.hidden, theirs is None, allied
+        untaken = other.kind == "pc" and not other.seat_id and theirs is None
+        return other.hidden, theirs is None, untaken, allied
 
     @cached_property
     def in_order(self) -> list[str]:

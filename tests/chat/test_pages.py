@@ -128,6 +128,14 @@ def test_the_recap_tells_one_session_as_the_viewer_saw_it(table, server):
     assert ("Last week" in recap(bo, session=1), "Last week" in recap(bo)) == (True, False)
 
 
+def test_the_recap_gives_initiative_one_item(server):
+    gm = server.account().found("d20")
+    heroes = [gm.do("character.create", name=name, pc=True)["character"] for name in ("Vex", "Bo")]
+    server.will_roll(12, 7)
+    gm.do("fight.start", characters=heroes)
+    assert recap(gm).endswith("- The fight begins.\n- Initiative · Vex (d20 → **12**) · Bo (d20 → **7**)\n")
+
+
 def test_users_text_stays_text_in_the_recap(table):
     _, ada, _ = table
     typed = "# *a* _b_ `c` ~~d~~ [e](http://f) ![g](h) <script> &amp; \\ | نور"

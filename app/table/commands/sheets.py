@@ -97,7 +97,7 @@ class SetCondition(CharacterAction):
     undone_by = "own seat"
 
     type: Literal["character.condition"] = "character.condition"
-    name: Name = Field(title="Condition", examples=["Stunned", "Prone", "Grabbed", "Frightened", "Blinded", "Poisoned"])
+    name: Name = Field(title="Name", examples=["Stunned", "Prone", "Grabbed", "Frightened", "Blinded", "Poisoned"])
     on: bool = True
 
     def run(self, table: Draft) -> None:

@@ -69,6 +69,8 @@ def edit_words(table: Records, record: Record | None, edit: Edit) -> str:
     if not path:
         return "Created" if "after" in edit else "Deleted"
     name, fields = field_name(table, record, path), fields_along(type(record) if record else None, path)
+    if path[-1] == "name" and len(path) > 3:
+        name = field_name(table, record, path[:-2])  # A renamed item goes by its list, or it would be named twice.
     field = next(filter(None, reversed(list(fields))), None)
     if "before" in edit and "after" in edit:
         before, after = value_words(field, edit["before"]), value_words(field, edit["after"])

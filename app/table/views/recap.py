@@ -28,13 +28,24 @@ def line_markdown(line: LineView) -> str:
     return " ".join(words)
 
 
+def with_their_rolls(lines: Sequence[LineView]) -> list[list[LineView]]:
+    """Each line with the rolls that follow it, so that initiative is one item and not one for each combatant."""
+    groups: list[list[LineView]] = []
+    for line in lines:
+        if line.roll and groups and groups[-1][0].tone != "divider":
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
+
+
 def entry_markdown(entry: EntryView) -> Iterator[str]:
     lines = [line for line in entry.lines if not line.undone and (line.text or line.roll)]
     aside = f" *(to {as_text(entry.to)})*" if entry.to else f" *({entry.privacy.lower()})*" if entry.privacy else ""
     if entry.kind == "event":
-        for line in lines:
+        for line, *rolls in with_their_rolls(lines):
             if line.tone != "divider":
-                yield f"- {line_markdown(line)}{aside}"
+                yield f"- {' · '.join(map(line_markdown, [line, *rolls]))}{aside}"
             elif " ends" not in line.text:
                 yield f"\n## {as_text(line.text.partition(' begins')[0])}\n"
     elif lines:
