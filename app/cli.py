@@ -117,6 +117,8 @@ def serve(host: str, port: int) -> None:
     # Rooms hold many long-lived objects, and the default collector would keep walking through them.
     gc.freeze()
     gc.set_threshold(20_000, 20, 50)
+    # The writer needs the interpreter only for a moment between statements, and should not wait 5 ms for each.
+    sys.setswitchinterval(0.001)
     server.run([listener])
     click.echo("Tablekeep has stopped. Everything is saved.")
 

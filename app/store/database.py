@@ -1,6 +1,7 @@
 """Connecting to SQLite or PostgreSQL."""
 
 import asyncio
+import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -28,10 +29,12 @@ def connect(url: URL, foreign_keys: bool = True) -> Engine:
         connect_args={"timeout": 10} if sqlite else IMPATIENT,
         pool_size=THREADS + 1,
     )
-    # Many rows in one INSERT. Row by row, the writer would queue for the interpreter's lock after each.
-    engine.dialect.use_insertmanyvalues_wo_returning = True
     if not sqlite:
         return engine
+    if sqlite3.sqlite_version_info < (3, 33):  # For UPDATE … FROM.
+        raise sqlite3.NotSupportedError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and 3.33 is the oldest that will do."
+        )
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:

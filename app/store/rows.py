@@ -2,61 +2,60 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Table, bindparam
+from sqlalchemy import Connection, Table, any_, bindparam, select
 
 from app.rules.log import ENTRY, Entry
 from app.rules.system import Json
+from app.store import bulk
 from app.store.log import audience_column
 from app.store.schema import campaigns, changes, commands, entries, metadata
 from app.table.engine import Outcome
+from app.table.state import State
 
-Rows = dict[tuple[Table, str, tuple[str, ...]], list[Json]]
-"""The parameters for each table's `insert`, `delete`, `undo`, or `update` of certain columns."""
+Rows = dict[tuple[Table, bulk.Verb, tuple[str, ...]], list[Json]]
+"""What to insert into each table, to delete from it, or to update in certain of its columns."""
+LOCK_IN_ORDER = (
+    select(campaigns.c.id)
+    .where(campaigns.c.id == any_(bindparam("ids")))
+    .order_by(campaigns.c.id)
+    .with_for_update(key_share=True)
+)
+"""So that two processes' batches cannot deadlock."""
 
 
 class Overtaken(Exception):
     """The campaign is no longer at the revision that the command ran on."""
 
 
-ADVANCE = campaigns.update().where(
-    campaigns.c.id == bindparam("key"),
-    campaigns.c.revision == bindparam("ran_on"),
-    campaigns.c.epoch == bindparam("ran_in"),
-)
-MARK_UNDONE = commands.update().where(
-    commands.c.campaign_id == bindparam("owner"), commands.c.revision == bindparam("key")
-)
-
-
-@cache
-def statement(table: Table, verb: str) -> Executable:
-    if verb == "insert":
-        return table.insert()
-    row = [table.c.id == bindparam("key")] + ([] if table is campaigns else [table.c.campaign_id == bindparam("owner")])
-    return (table.update() if verb == "update" else table.delete()).where(*row)
-
-
 def save(connection: Connection, *chains: Sequence[Outcome]) -> None:
     """Each chain is one campaign's outcomes, in the order that they ran."""
-    # In campaign order, so that two processes' batches cannot deadlock.
-    ends = sorted(((chain[0].state, chain[-1].state) for chain in chains), key=lambda end: end[0].id)
-    advances = [
-        {"key": first.id, "ran_on": first.revision - 1, "ran_in": first.campaign.epoch, "revision": last.revision}
-        for first, last in ends
-        if first.revision > 1
-    ]
-    if advances and connection.execute(ADVANCE, advances).rowcount != len(advances):
-        raise Overtaken
+    advance(connection, [(chain[0].state, chain[-1].state) for chain in chains if chain[0].state.revision > 1])
     rows: Rows = defaultdict(list)
     for chain in chains:
         gather_records(chain, rows)
         for outcome in chain:
             gather_journal(outcome, rows)
     for (table, verb, _), values in sorted(rows.items(), key=lambda item: item[0][0] is not campaigns):
-        connection.execute(MARK_UNDONE if verb == "undo" else statement(table, verb), values)
+        bulk.write(connection, verb, table, values)
+
+
+def advance(connection: Connection, ends: list[tuple[State, State]]) -> None:
+    """Move each campaign from the revision before its first state to that of its last."""
+    if len(ends) > 1 and connection.dialect.name != "sqlite":
+        connection.execute(LOCK_IN_ORDER, {"ids": [first.id for first, _ in ends]})
+    rows = [
+        {
+            "where id": first.id,
+            "where revision": first.revision - 1,
+            "where epoch": first.campaign.epoch,
+            "revision": last.revision,
+        }
+        for first, last in ends
+    ]
+    if bulk.write(connection, "update", campaigns, rows) != len(rows):
+        raise Overtaken
 
 
 def entry_row(entry: Entry) -> Json:
@@ -86,8 +85,8 @@ def gather_records(chain: Sequence[Outcome], rows: Rows) -> None:
     for (table, key), values in final.items():
         if not new[table, key]:
             changed = {name: value for name, value in (values or {}).items() if name != "id"}
-            verb = "update" if values else "delete"
-            rows[table, verb, tuple(changed)].append(changed | {"key": key, "owner": campaign_id})
+            where = {"where id": key} if table is campaigns else {"where campaign_id": campaign_id, "where id": key}
+            rows[table, "update" if values else "delete", tuple(changed)].append(where | changed)
         elif values:
             owner: dict[str, Any] = {"revision": 1} if table is campaigns else {"campaign_id": campaign_id}
             rows[table, "insert", ()].append(values | owner)
@@ -116,4 +115,6 @@ def gather_journal(outcome: Outcome, rows: Rows) -> None:
         what = {"collection": change.collection, "record_id": change.record_id, "edits": change.edits}
         rows[changes, "insert", ()].append(place | what)
     for revision in outcome.undoes:
-        rows[commands, "undo", ()].append({"owner": campaign_id, "key": revision, "undone": True})
+        rows[commands, "update", ()].append(
+            {"where campaign_id": campaign_id, "where revision": revision, "undone": True}
+        )

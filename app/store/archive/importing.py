@@ -8,7 +8,7 @@ from typing import IO
 
 from app.rules.refusal import Refusal
 from app.rules.system import Json
-from app.store import bin, schema
+from app.store import bin, bulk, schema
 from app.store.archive.contents import MANIFEST, Command
 from app.store.archive.reading import Archive
 from app.store.database import OUT_OF_REACH, Database
@@ -57,22 +57,21 @@ def store_history(database: Database, media: Media, archive: Archive, state: Sta
     entries, journal = archive.log(), archive.journal()
     while rows := [entry_row(entry) | owner for entry in islice(entries, AT_ONCE)]:
         with database.writing() as connection:
-            connection.execute(schema.entries.insert(), rows)
+            bulk.write(connection, "insert", schema.entries, rows)
     while commands := list(islice(journal, AT_ONCE)):
         changes = [row | owner for command in commands for row in change_rows(command)]
         with database.writing() as connection:
-            connection.execute(schema.commands.insert(), [command_row(command) | owner for command in commands])
-            if changes:
-                connection.execute(schema.changes.insert(), changes)
+            bulk.write(connection, "insert", schema.commands, [command_row(command) | owner for command in commands])
+            bulk.write(connection, "insert", schema.changes, changes)
 
 
 def store_records(database: Database, state: State) -> None:
     owner, campaigns = {"campaign_id": state.id}, schema.campaigns
     with database.writing() as connection:
         for collection, records in state.records.items():
-            if records and collection != campaigns.name:
+            if collection != campaigns.name:
                 rows = [record.model_dump(mode="json") | owner for record in records.values()]
-                connection.execute(schema.metadata.tables[collection].insert(), rows)
+                bulk.write(connection, "insert", schema.metadata.tables[collection], rows)
         connection.execute(campaigns.update().where(campaigns.c.id == state.id).values(deleted=None))
 
 
