@@ -24,20 +24,25 @@ function command(form, keepBlanks) {
   return { ...JSON.parse(form.dataset.base), ...("nested" in form.dataset ? { fields: values } : values) };
 }
 
-export function requestTray(sent) {
+// Resolves with the reply's `status` and `html`, or with neither if the server cannot be reached.
+export async function requestTray(sent) {
   const body = new URLSearchParams({ command: JSON.stringify(sent) });
-  return fetch(url("tray"), { method: "POST", headers: { "HX-Request": "true" }, body }).catch(() => null);
+  try {
+    const response = await fetch(url("tray"), { method: "POST", headers: { "HX-Request": "true" }, body });
+    return { status: response.status, html: await response.text() };
+  } catch {
+    return {};
+  }
 }
 
 // Resolves with nothing if a later request has overtaken this one.
 async function fetchForm(sent) {
   const mine = ++latest;
-  const response = await requestTray(sent);
-  const html = await response?.text().catch(() => null);
+  const { status, html } = await requestTray(sent);
   if (mine !== latest) return;
-  // A proxy answers for a server that is down.
-  if (!html || [502, 504].includes(response.status)) return { error: NO_CONNECTION };
-  if (response.ok) return { html };
+  if (status === 200) return { html };
+  // 502 and 504 are a proxy's answers for a server that is down.
+  if (!html || status === 502 || status === 504) return { error: NO_CONNECTION };
   return { error: new DOMParser().parseFromString(html, "text/html").body.textContent.trim() };
 }
 

@@ -7,8 +7,8 @@ let asked = 0;
 
 async function ask() {
   const mine = ++asked;
-  const reply = await requestTray({ type: "undo" });
-  if (mine === asked) button.ariaDisabled = reply?.status === 404;
+  const { status } = await requestTray({ type: "undo" });
+  if (mine === asked) button.ariaDisabled = status === 404;
 }
 
 if (button) {
