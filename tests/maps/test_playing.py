@@ -42,8 +42,8 @@ class Crypt:
     def tokens(self, player):
         return {token["name"]: token for token in map(fields_of, self.seen_by(player)["tokens"])}
 
-    def attack_reasons(self):
-        sent = {"type": "attack", "character": self.ada.character, "target": self.ghoul}
+    def attack_reasons(self, **chosen):
+        sent = {"type": "attack", "character": self.ada.character, "target": self.ghoul, **chosen}
         action = half_filled(commands(self.game.state.system)["attack"], sent)
         return " ".join(tray_view(Draft(self.game.state, self.ada.seat), action).preview.reasons)
 
@@ -213,6 +213,26 @@ def test_an_attack_shows_its_range_only_to_a_token_in_view(crypt):
     assert "1 m away, in range" in crypt.attack_reasons()
     crypt.do("map.edit", scale="2.5", unit="km")
     assert "2.5 km away, out of range" in crypt.attack_reasons()
+
+
+def test_an_attack_opens_on_a_weapon_that_reaches_unless_one_was_chosen(crypt):
+    axe, gun = {"name": "Axe", "rating": 3}, {"name": "Gun", "rating": 2, "kind": "ranged", "range": 20}
+    crypt.game.fill_in(crypt.ada.character, weapons={"1": axe, "2": gun})
+    crypt.do("door.set", door=crypt.door, open=True)
+    assert "7 m away, in range" in crypt.attack_reasons()
+    assert "7 m away, out of range" in crypt.attack_reasons(weapon="1")
+    crypt.walk(at(8, 3))
+    assert "3 pips a tier" in crypt.attack_reasons()
+
+
+def test_revealing_a_hidden_npcs_token_reveals_the_npc_but_only_on_the_map_on_show(crypt):
+    crypt.do("door.set", door=crypt.door, open=True)
+    crypt.gm.do("character.hide", character=crypt.ghoul)
+    for shown in (False, True):
+        crypt.do("map.show", shown=shown)
+        crypt.do("token.edit", characters=[crypt.ghoul], hidden=False)
+        assert crypt.game.state.character(crypt.ghoul).hidden is not shown
+    assert "Ghoul" in crypt.tokens(crypt.bo)
 
 
 def test_a_stroke_is_cut_at_the_fog_and_erased_only_by_its_author_or_the_gm(crypt):

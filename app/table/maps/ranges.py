@@ -1,22 +1,46 @@
 """How far an action has to reach."""
 
+from contextlib import suppress
+
 from app.rules.action import Action, CharacterAction, Preview
+from app.rules.refusal import Refusal
 from app.table.draft import Draft
 from app.table.maps.distances import figure, step_in_game_units, steps_between
 from app.table.maps.finding import seen_token, shown_map
+from app.table.maps.records import BattleMap
+
+
+def steps_to_target(table: Draft, action: Action) -> tuple[BattleMap, float] | None:
+    """Only if this seat sees both of them on the map that is on show."""
+    target, board = getattr(action, "target", None), shown_map(table)
+    if not board or not isinstance(action, CharacterAction) or not isinstance(target, str):
+        return None
+    one, other = seen_token(table, board, action.character), seen_token(table, board, target)
+    return (board, steps_between(board, one, other)) if one and other and one is not other else None
+
+
+def reaches(table: Draft, preview: Preview, board: BattleMap, apart: float) -> bool:
+    return preview.reach is None or apart * step_in_game_units(table, board) <= preview.reach + 0.005
 
 
 def range_words(table: Draft, action: Action, preview: Preview) -> list[str]:
-    """What the tray says about the distance to the action's target, if both are on the map."""
-    target, board = getattr(action, "target", None), shown_map(table)
-    if not board or not isinstance(action, CharacterAction) or not isinstance(target, str):
+    """What the tray says about the distance to the action's target."""
+    if not (found := steps_to_target(table, action)):
         return []
-    one, other = seen_token(table, board, action.character), seen_token(table, board, target)
-    if not one or not other or one is other:
-        return []
-    apart = steps_between(board, one, other)
+    board, apart = found
     words = f"{figure(apart * board.scale)} {board.unit} away"
     if preview.reach is None:
         return [words]
-    within = apart * step_in_game_units(table, board) <= preview.reach + 0.005
-    return [f"{words}, {'in range' if within else 'out of range'}"]
+    return [f"{words}, {'in range' if reaches(table, preview, *found) else 'out of range'}"]
+
+
+def with_weapon_in_range(table: Draft, action: Action) -> Action:
+    """Its own weapon if that reaches the target, or else the first on offer that does."""
+    found = steps_to_target(table, action)
+    if not found or not (weapons := action.choices(table).get("weapon")):
+        return action
+    with suppress(Refusal):  # The tray's own preview reports it.
+        for armed in (action, *(action.model_copy(update={"weapon": key}) for key in weapons)):
+            if (preview := armed.preview(table)) and reaches(table, preview, *found):
+                return armed
+    return action

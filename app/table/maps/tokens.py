@@ -7,6 +7,7 @@ from pydantic import Field
 from app.rules.action import Action
 from app.rules.fields import Id
 from app.rules.refusal import Refusal
+from app.table.commands.characters import Hide
 from app.table.draft import Draft
 from app.table.maps.action import MapAction
 from app.table.maps.distances import legs_of, step_in_game_units, steps
@@ -73,7 +74,10 @@ class Move(MapAction):
 
 
 class Edit(MapAction):
-    """Hide or reveal tokens, or set how many squares wide they are. A player still sees their own hidden token."""
+    """Hide or reveal tokens, or set how many squares wide they are. A player still sees their own hidden token.
+
+    On the map that is on show, revealing a hidden NPC's token reveals the NPC.
+    """
 
     least_role = "gm"
 
@@ -83,10 +87,13 @@ class Edit(MapAction):
     size: float | None = Field(None, ge=0.25, le=20)
 
     def run(self, table: Draft) -> None:
+        board = self.board(table)
         for character_id in self.characters:
-            token = table.change(controlled_token(table, self.board(table), character_id))
+            token = table.change(controlled_token(table, board, character_id))
             token.hidden = token.hidden if self.hidden is None else self.hidden
             token.size = self.size or token.size
+            if self.hidden is False and board.shown and table.character(character_id).hidden:
+                Hide(character=character_id, hidden=False).run(table)
 
 
 class Remove(MapAction):

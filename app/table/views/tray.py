@@ -15,7 +15,7 @@ from app.rules.system import Json
 from app.table.commands.cards import Answer
 from app.table.draft import Draft
 from app.table.engine import authorise
-from app.table.maps.ranges import range_words
+from app.table.maps.ranges import range_words, with_weapon_in_range
 from app.table.views.log import line_text
 
 
@@ -63,6 +63,8 @@ def tray_view(table: Draft, action: Action) -> TrayView:
         form, locked = action.filled(offer), offer.locked
         heading, verb = answer_heading(table, action, card), getattr(form, "verb", "Roll")
     form = form.with_defaults(table).with_valid_choices(table)
+    if isinstance(form, Action) and "weapon" not in action.model_fields_set:
+        form = with_weapon_in_range(table, form)
     fields = form_fields(table, form, locked)
     asked = {field.name for field in fields}
     if isinstance(action, Answer):
