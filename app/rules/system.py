@@ -23,7 +23,7 @@ Json = dict[str, Any]
 Section = SimpleNamespace
 """The values that one macro of a game's template draws. Only sections whose values changed are sent again.
 
-A section may have `rows`, each a section with a `key`. The template's `row` macro draws them, and they are sent singly.
+A section may have `rows`, each anything with a `key`. The template's `row` macro draws them, and they are sent singly.
 It may have `named`, the ids of other characters, which reach the template as the names of those that the viewer sees.
 """
 

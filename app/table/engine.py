@@ -86,7 +86,8 @@ def finish(table: Draft, command_id: str, action: Action) -> Outcome:
             kept[record_id] = type(new).model_validate(vars(old) | after if old else after)
         else:
             del kept[record_id]
-    for name in {write.collection for write in writes if write.new}:
+    # Anything else that is new goes at the end, but what undo brings back has a place of its own.
+    for name in {write.collection for write in writes if write.new and table.undoes}:
         records[name] = dict(sorted(records[name].items(), key=lambda item: (item[1].position, item[0])))
 
     entries = list(table.written.values())

@@ -1,5 +1,7 @@
 """The sheet as it is shown: at a glance, in full, and in the builder."""
 
+from typing import NamedTuple
+
 from app.rules.opposed import ATTACK
 from app.rules.system import Budget, Glance, Section, Step
 from app.systems.d20.actions import attack_terms, damage_of
@@ -33,6 +35,13 @@ STAT_CHOICES = {rating: f"{rating} {word}" for rating, word in enumerate(STAT_WO
 SKILL_CHOICES = {rank: f"{rank} {word}" for rank, word in enumerate(SKILL_WORDS)}
 
 
+class SkillRow(NamedTuple):
+    key: str
+    name: str
+    rank: int
+    bonus: str
+
+
 def speed(sheet: Sheet, options: Options) -> int:
     return max(0, sheet.speed + total(edge_terms(sheet, options, "speed")))
 
@@ -57,7 +66,7 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
         return signed(total(test_terms(sheet, options, test)))
 
     def stat_section(stat: str) -> Section:
-        skills = [Section(key=k, name=TESTS[k], rank=sheet.skills.get(k, 0), bonus=bonus(k)) for k in SKILLS_OF[stat]]
+        skills = [SkillRow(k, TESTS[k], sheet.skills.get(k, 0), bonus(k)) for k in SKILLS_OF[stat]]
         return Section(
             key=stat,
             name=STATS[stat],

@@ -1,5 +1,8 @@
 """The sheet as it is shown: at a glance, in full, and in the builder."""
 
+from functools import cache
+from typing import NamedTuple
+
 from app.rules.opposed import ATTACK
 from app.rules.system import Budget, Glance, Section, Step
 from app.systems.ladder.points import POINTS, points
@@ -16,6 +19,21 @@ from app.systems.ladder.sheet import (
     Sheet,
     die_size,
 )
+
+
+class Rung(NamedTuple):
+    key: str
+    path: str
+    name: str
+    rank: int
+    ranks: dict[int, str]
+    die: int
+    note: str
+
+
+@cache
+def attribute_choices(rank: int, gm: bool) -> dict[int, str]:
+    return {choice: name for choice, name in ATTRIBUTE_CHOICES.items() if gm or 0 <= choice <= TOP or choice == rank}
 
 
 def state_words(sheet: Sheet) -> str:
@@ -41,15 +59,14 @@ def glance(character: Character, setting: Setting) -> Glance:
 def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Section]:
     sheet, options = character.sheet, setting.options
 
-    def rung(field: str, key: str) -> Section:
+    def rung(field: str, key: str) -> Rung:
         rank = sheet.rank(key, options)
         if key in options.skills:
             linked = options.attributes[options.skills[key].attribute].name
             ranks, note = SKILL_CHOICES, f"{linked}: Aptitude" if sheet.has_aptitude(key, options) else linked
         else:
-            ranks, note = {r: name for r, name in ATTRIBUTE_CHOICES.items() if gm or 0 <= r <= TOP or r == rank}, ""
-        path, name = f"sheet.{field}.{key}", options.test(key).name
-        return Section(key=key, path=path, name=name, rank=rank, ranks=ranks, die=die_size(rank), note=note)
+            ranks, note = attribute_choices(rank, gm), ""
+        return Rung(key, f"sheet.{field}.{key}", options.test(key).name, rank, ranks, die_size(rank), note)
 
     left = None if setting.tally is None else points(setting)
     return {

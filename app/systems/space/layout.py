@@ -1,5 +1,8 @@
 """The sheet as it is shown: at a glance, in full, and in the builder."""
 
+from functools import cache
+from typing import NamedTuple
+
 from app.rules.fields import count
 from app.rules.opposed import ATTACK
 from app.rules.system import Budget, Glance, Section, Shortcut, Step
@@ -14,6 +17,21 @@ MEANINGS = {
     "culture": "Customs, arts, history",
 }
 EXTRA = {"luck": "Luck and happy accidents", "powers": "The fuel for your powers"}
+
+
+class StatRow(NamedTuple):
+    key: str
+    name: str
+    rating: int | None
+    ratings: dict[int | None, str]
+    dice: int
+    meaning: str
+
+
+@cache
+def rating_choices(highest: int, may_be_blank: bool) -> dict[int | None, str]:
+    blank: dict[int | None, str] = {None: "–"} if may_be_blank else {}
+    return blank | {choice: str(choice) for choice in range(1, highest + 1)}
 
 
 def glance(character: Character, setting: Setting) -> Glance:
@@ -36,11 +54,10 @@ def sections(character: Character, setting: Setting, gm: bool) -> dict[str, Sect
     sheet, npc = character.sheet, character.kind != "pc"
     meanings = MEANINGS | {"extra": EXTRA[setting.options.extra]}
 
-    def stat_row(stat: str) -> Section:
+    def stat_row(stat: str) -> StatRow:
         rating, dice = getattr(sheet.stats, stat), sheet.rating(stat)
-        ratings: dict[int | None, str] = {None: "–"} if npc or rating is None else {}
-        ratings |= {choice: str(choice) for choice in range(1, max(6 if gm else 3, dice) + 1)}
-        return Section(key=stat, name=STATS[stat], rating=rating, ratings=ratings, dice=dice, meaning=meanings[stat])
+        ratings = rating_choices(max(6 if gm else 3, dice), npc or rating is None)
+        return StatRow(stat, STATS[stat], rating, ratings, dice, meanings[stat])
 
     return {
         "wounds": Section(
