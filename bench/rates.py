@@ -60,8 +60,12 @@ async def latencies(tables: list[Table], work: Work, seconds: float) -> tuple[fl
 
 
 async def baseline(seconds: float) -> Rate:
-    with servers.relay() as server:
-        return await saturate(server, [await relay_table(server) for _ in range(TABLES)], WORK[0], seconds)
+    """The median of five relays. One start differs from the next by up to a fifth, and every share depends on it."""
+    rates = []
+    for _ in range(5):
+        with servers.relay() as server:
+            rates.append(await saturate(server, [await relay_table(server) for _ in range(TABLES)], WORK[0], seconds))
+    return sorted(rates, key=lambda rate: rate.per_second)[2]
 
 
 async def measure(work: Work, seconds: float, database_url: str = "") -> Rate:

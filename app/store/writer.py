@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from threading import Thread
 
+from sqlalchemy import Connection
+
 from app import metrics
 from app.store.database import OUT_OF_REACH, Database
 from app.store.rows import save
@@ -22,6 +24,8 @@ class Job:
 class Writer:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.connection: Connection | None = None
+        """Kept, because taking one from the pool for each commit delays it. If it breaks, it connects again."""
         self.loop = asyncio.get_running_loop()
         self.jobs: SimpleQueue[Job | None] = SimpleQueue()
         self.thread = Thread(target=self.run, name="writer", daemon=True)
@@ -36,6 +40,8 @@ class Writer:
     async def close(self) -> None:
         self.jobs.put(None)
         await asyncio.to_thread(self.thread.join)
+        if self.connection:
+            self.connection.close()
 
     def run(self) -> None:
         while True:
@@ -48,8 +54,9 @@ class Writer:
 
     def write(self, batch: list[Job]) -> None:
         try:
-            with metrics.COMMITS.time(), self.database.writing() as connection:
-                save(connection, *(job.outcomes for job in batch))
+            self.connection = self.connection or self.database.engine.connect()
+            with metrics.COMMITS.time(), self.connection.begin():
+                save(self.connection, *(job.outcomes for job in batch))
             metrics.SAVED.inc(sum(len(job.outcomes) for job in batch))
         except Exception as error:
             if len(batch) == 1 or isinstance(error, OUT_OF_REACH):
