@@ -81,6 +81,8 @@ def test_caddy_serves_https_and_sockets_from_two_processes(new_process, caddy):
     gm = one.account().found("d20")
     invite = gm.state()["invite"]
     trust, log = caddy(port, one, two)
+    # The socket client reads and writes from two threads, and now and then hangs on TLS 1.3's late session tickets.
+    trust.maximum_version = ssl.TLSVersion.TLSv1_2
 
     def visitor(source="127.0.0.1"):
         transport = httpx.HTTPTransport(verify=trust, local_address=source)
