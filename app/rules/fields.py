@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
@@ -57,6 +58,14 @@ Name = Annotated[str, StringConstraints(min_length=1, max_length=80), BeforeVali
 Phrase = Annotated[str, StringConstraints(max_length=300), BeforeValidator(one_line)]
 Prose = Annotated[str, StringConstraints(max_length=50_000), BeforeValidator(printable)]
 Number = Annotated[int, BeforeValidator(as_typed)]
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number after it if it is taken."""
+    folded, free, number = {other.casefold() for other in taken}, name, 1
+    while free.casefold() in folded:
+        free = f"{name[:75]} {(number := number + 1)}"
+    return free
 
 
 def count(number: int, one: str, many: str = "") -> str:

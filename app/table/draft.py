@@ -177,6 +177,9 @@ class Draft(Records):
             self.start_entry("event", [GM] if gm_only or (cast and all(c.hidden for c in cast)) else None)
         assert self.entry
         (for_gm, words), entry = wording(spans), self.reopen_entry(self.entry)
+        # The dice of an event, such as initiative, count for the player of the character whom the line is about.
+        about = spans[0] if spans and entry.kind == "event" else None
+        thrower = (isinstance(about, Character) and about.seat_id) or self.seat.id
         line = Line(
             text=words,
             gm_text=None if for_gm == words else for_gm,
@@ -184,7 +187,7 @@ class Draft(Records):
             tone=tone,
             roll=roll,
             outcome=outcome,
-            seat_id=self.seat.id if roll and self.seat.id != entry.seat_id else "",
+            seat_id=thrower if roll and thrower != entry.seat_id else "",
             revision=self.revision,
         )
         entry.lines.append(line)

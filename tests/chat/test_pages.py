@@ -163,3 +163,11 @@ def test_dice_thrown_in_answer_to_a_card_count_for_the_seat_that_threw_them(new_
     table.say(roll=Roll(total=5, dice=[Die(sides=6, face=5)]))
     seats = luck(list(table.written.values()), game.state.all(Seat), gm=False)
     assert [(seat.name, seat.sizes[0].mean) for seat in seats] == [("Ada", 2), ("Bo", 5)]
+
+
+def test_initiative_dice_count_for_each_characters_player(new_game):
+    game = new_game("d20")
+    game.player("Ada"), game.player("Bo")
+    game.gm.do("fight.start", faces=[3, 17])
+    seats = luck(game.outcome.entries, game.state.all(Seat), gm=True)
+    assert [(seat.name, seat.sizes[0].mean) for seat in seats] == [("Ada", 3), ("Bo", 17)]

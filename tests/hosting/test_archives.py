@@ -67,6 +67,7 @@ def test_an_import_beside_its_original_shares_no_access_until_the_seats_are_hand
     archive = export(t.gm)
     one, two = imported(account, archive), imported(account, archive)
     assert len({gm.state()["invite"] for gm in (t.gm, one, two)}) == 3
+    assert [gm.state()["name"] for gm in (one, two)] == [f"{t.gm.state()['name']} {number}" for number in (2, 3)]
     assert t.ada.request("GET", f"/api/campaigns/{one.campaign}").status_code == 404
     home = Client(server, None).request("GET", "/", headers={"cookie": f"tablekeep_seat_x={t.ada.token}"}).text
     assert (t.gm.campaign in home, one.campaign in home) == (True, False)
@@ -80,8 +81,7 @@ def test_an_import_beside_its_original_shares_no_access_until_the_seats_are_hand
 
 @pytest.mark.only_on("sqlite")
 def test_an_archive_zipped_again_by_windows_or_macos_imports_the_same(server):
-    account = server.account()
-    t = populate(account)
+    t = populate(server.account())
     files = unpacked(export(t.gm))
     macos = {"竜/": b"", "竜/.DS_Store": b"\0", "竜/media/.DS_Store": b"\0"}
     for name, content in reversed(files.items()):
@@ -92,8 +92,8 @@ def test_an_archive_zipped_again_by_windows_or_macos_imports_the_same(server):
             content if name.startswith("media/") else b"\xef\xbb\xbf" * bool(content) + content.replace(b"\n", b"\r\n")
         )
         windows["Game\\Game\\" + name.replace("/", "\\")] = saved
-    for variant in (macos, windows):
-        assert all_that_is_seen(imported(account, packed(variant))) == all_that_is_seen(t.gm)
+    for name, variant in {"Mac": macos, "Windows": windows}.items():
+        assert all_that_is_seen(imported(server.account(name), packed(variant))) == all_that_is_seen(t.gm)
 
 
 def test_a_bad_archive_is_refused_whole(server, monkeypatch):
@@ -146,5 +146,6 @@ def test_the_command_line_exports_and_imports(server, tmp_path):
     t = populate(server.account())
     assert server.cli("campaign", "list", "GM").stdout.startswith(t.gm.campaign)
     assert server.cli("campaign", "export", t.gm.campaign, tmp_path / "c.zip").returncode == 0
-    copy = server.cli("campaign", "import", "GM", tmp_path / "c.zip").stdout.strip()
-    assert all_that_is_seen(Client(server, t.gm.token, copy)) == all_that_is_seen(t.gm)
+    another = server.account("Another")
+    copy = server.cli("campaign", "import", "Another", tmp_path / "c.zip").stdout.strip()
+    assert all_that_is_seen(Client(server, another.token, copy)) == all_that_is_seen(t.gm)

@@ -49,9 +49,8 @@ def campaigns_of_the_gm(server):
 
 
 def test_old_archives_import(server):
-    account = server.account()
     for path in ARCHIVES:
-        assert_it_is_whole_and_plays(imported(account, path.read_bytes()), with_files=True)
+        assert_it_is_whole_and_plays(imported(server.account(path.stem), path.read_bytes()), with_files=True)
 
 
 @pytest.mark.parametrize("path", BACKUPS, ids=lambda path: path.stem)

@@ -47,7 +47,7 @@ def test_one_campaigns_failure_does_not_fail_the_others_in_its_batch(new_game):
 
 def shareable(state):
     """Less what an export leaves out, and what an import makes anew."""
-    unset = {Campaign.collection: {"id", "invite", "epoch"}, Seat.collection: {"generation", "saved_rolls"}}
+    unset = {Campaign.collection: {"id", "name", "invite", "epoch"}, Seat.collection: {"generation", "saved_rolls"}}
     return {
         name: [
             r.model_dump(exclude=unset.get(name)) for r in records.values() if not (type(r) is Note and r.private_to)

@@ -6,11 +6,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import IO
 
+from app.rules.fields import free_name
 from app.rules.refusal import Refusal
 from app.rules.system import Json
 from app.store import bin, bulk, schema
 from app.store.archive.contents import MANIFEST, Command
 from app.store.archive.reading import Archive
+from app.store.campaigns import listings
 from app.store.database import OUT_OF_REACH, Database
 from app.store.media import Media
 from app.store.rows import entry_row
@@ -30,6 +32,10 @@ def import_campaign(
     with unzipped(file, MANIFEST, "a Tablekeep archive") as files:
         archive = Archive(files, user_id, world)
         state = archive.checked()
+        with database.reading() as connection:
+            # Beside its original, a copy must not be the one that is played or deleted by mistake.
+            taken = [listed.name for listed in listings(connection, user_id, ())]
+        state.campaign.name = free_name(state.campaign.name, taken)
         try:
             store_history(database, media, archive, state, world.now())
             try:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from app.rules.action import Action, Role
 from app.rules.character import Character
-from app.rules.fields import Id, Name
+from app.rules.fields import Id, Name, free_name
 from app.rules.refusal import Conflict, Forbidden, NotFound, Refusal
 from app.table.draft import Draft
 from app.table.records import COLOURS, Seat
@@ -16,10 +16,8 @@ MOST_SEATS = 60
 NO_INVITE = "That invite is not valid. The GM may have renewed it: ask for the latest link."
 
 
-def free_name(table: Records, name: str) -> str:
-    taken = {seat.name.casefold() for seat in table.seats}
-    numbered = (f"{name[:75]} {number}" for number in range(2, MOST_SEATS + 3))
-    return next(free for free in (name, *numbered) if free.casefold() not in taken)
+def free_seat_name(table: Records, name: str) -> str:
+    return free_name(name, (seat.name for seat in table.seats))
 
 
 class Join(Action):
@@ -36,7 +34,7 @@ class Join(Action):
         if len(table.seats) >= MOST_SEATS:
             raise Refusal(f"This table's {MOST_SEATS} seats are taken. The GM can remove one.")
         used = [seat.colour for seat in table.seats]
-        table.seat.name = free_name(table, table.seat.name)
+        table.seat.name = free_seat_name(table, table.seat.name)
         table.seat.colour = min(range(COLOURS), key=used.count)
         table.add(table.seat)
         table.say(f"{table.seat.name} joins the table.", tone="quiet")
@@ -98,7 +96,7 @@ class Rename(Action):
     name: Name = Field(title="Name")
 
     def run(self, table: Draft) -> None:
-        if self.name.casefold() != table.seat.name.casefold() and free_name(table, self.name) != self.name:
+        if self.name.casefold() != table.seat.name.casefold() and free_seat_name(table, self.name) != self.name:
             raise Conflict(f"Somebody here is already called {self.name}.", field="name")
         table.change(table.seat).name = self.name
 
