@@ -25,6 +25,7 @@ def test_a_gm_exports_deletes_brings_back_and_imports_a_campaign(server, people,
     t = populate(server.account())
     t.gm.do("note.show", note=t.handout)
     gm = people.gm(t.gm)
+    expect(gm.locator(".kind-event p", has_text=re.compile("^نور loses"))).to_have_css("direction", "ltr")
     panel = from_the_menu(gm, "Deleted characters")
     problems = inspect(gm, "deleted-characters")
     press(panel, "Bring back Forgotten")

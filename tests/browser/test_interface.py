@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsers import PHONE, confirm_tray, live, press, tab, tray
+from tests.support.looks import inspect
 from tests.support.ready_made import found_adventure, rolls, sheet_of, sit_down
 from tests.support.servers import wait_until
 
@@ -163,6 +164,7 @@ def test_the_gm_promotes_views_as_and_removes_a_seat_from_the_page(people, gm):
         page.get_by_role("link", name="View as").click()
     through = live(opened.value)
     expect(through.locator("#roster")).to_have_text(ada.locator("#roster").text_content())
+    assert not inspect(through, "view-as")
 
     page.get_by_label("Role of Ada").select_option("gm")
     expect(ada.get_by_role("button", name="Ask for a roll")).to_be_visible()
