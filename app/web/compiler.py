@@ -1,4 +1,4 @@
-"""Jinja's compiler, with shortcuts for attributes, calls and escaping that take a third off the time to draw a part.
+"""Jinja's compiler, with shortcuts for attributes, calls and escaping, because drawing is much of what a push costs.
 
 The templates mean what they would in plain Jinja, which tests/web/test_compiler.py checks. Only functions that ask for
 Jinja's context cannot be called from them.
