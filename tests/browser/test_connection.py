@@ -4,6 +4,7 @@ import re
 from datetime import datetime, timedelta
 
 import pytest
+from playwright.sync_api import TimeoutError as NotInTime
 from playwright.sync_api import expect
 
 from tests.support.browsers import LAPTOP, confirm_tray, last_entry, live, press, tab, tray
@@ -70,6 +71,19 @@ def test_a_fight_that_starts_while_the_page_is_loading_shows_without_a_reload(pe
     assert 'id="whose-turn"' not in ada.reload().text()
     tab(live(ada), "Fight")
     expect(ada.locator("#whose-turn")).to_be_visible()
+
+
+def test_no_button_can_be_tapped_before_the_script_that_answers_it_has_arrived(people, gm):
+    ada, held = people.player(gm, "Ada"), []
+    ada.route("**/js/table.js", lambda route: held.append(route))
+    ada.reload(wait_until="commit")
+    play = ada.get_by_role("button", name=re.compile("^Play ")).first
+    expect(play).to_be_attached()
+    with pytest.raises(NotInTime):
+        play.click(timeout=1000)
+    held[0].continue_()
+    play.click()
+    expect(ada.locator(".sheet")).to_be_visible()
 
 
 def test_after_30_seconds_offline_a_page_has_the_same_state_and_each_message_once(people, gm):
