@@ -25,7 +25,7 @@ class Writer:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.connection: Connection | None = None
-        """Kept, because taking one from the pool for each commit delays it. If it breaks, it connects again."""
+        """Kept, because taking one from the pool for each commit delays it."""
         self.loop = asyncio.get_running_loop()
         self.jobs: SimpleQueue[Job | None] = SimpleQueue()
         self.thread = Thread(target=self.run, name="writer", daemon=True)
@@ -40,8 +40,12 @@ class Writer:
     async def close(self) -> None:
         self.jobs.put(None)
         await asyncio.to_thread(self.thread.join)
+        self.release()
+
+    def release(self) -> None:
         if self.connection:
             self.connection.close()
+            self.connection = None
 
     def run(self) -> None:
         while True:
@@ -59,6 +63,7 @@ class Writer:
                 save(self.connection, *(job.outcomes for job in batch))
             metrics.SAVED.inc(sum(len(job.outcomes) for job in batch))
         except Exception as error:
+            self.release()  # A failed commit can leave its transaction open, and the pool rolls that back.
             if len(batch) == 1 or isinstance(error, OUT_OF_REACH):
                 for job in batch:
                     job.error = error
