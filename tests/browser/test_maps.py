@@ -180,6 +180,7 @@ def test_a_player_walks_round_walls_by_keys_and_marks_the_map_by_touch(server, p
     ada = table.ada
     finger = open_map(ada)
     ada.get_by_label("Token", exact=True).select_option(label="Vex")
+    finger.until("camera", "Boolean(m.camera)")  # Keys count from the map's first frame.
     ada.locator("#map-canvas").focus()
     for key in ["ArrowRight"] * 4 + ["ArrowDown"] * 3:
         ada.keyboard.press(key)
