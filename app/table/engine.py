@@ -70,7 +70,7 @@ def play(state: State, seat: Seat, command_id: str, action: Action, world: World
 
 def finish(table: Draft, command_id: str, action: Action) -> Outcome:
     state, records = table.state, dict(table.state.records)
-    changes, writes = [], []
+    changes, writes, out_of_order = [], [], set()
     for name, record_id in table.touched:
         old, new = state.records[name].get(record_id), table.records[name].get(record_id)
         fields = changed_fields(old, new) if old and new else None
@@ -81,13 +81,14 @@ def finish(table: Draft, command_id: str, action: Action) -> Outcome:
         writes.append(Write(name, record_id, after if new else None, new=not old))
         kept = records[name] = dict(records[name]) if records[name] is state.records[name] else records[name]
         assert isinstance(kept, dict)
+        if new and not old and kept and new.position <= next(reversed(kept.values())).position:
+            out_of_order.add(name)  # Such as one that undo brings back to its old place.
         if new:
             # Validated again, because what cannot be loaded must never be saved.
             kept[record_id] = type(new).model_validate(vars(old) | after if old else after)
         else:
             del kept[record_id]
-    # Anything else that is new goes at the end, but what undo brings back has a place of its own.
-    for name in {write.collection for write in writes if write.new and table.undoes}:
+    for name in out_of_order:
         records[name] = dict(sorted(records[name].items(), key=lambda item: (item[1].position, item[0])))
 
     entries = list(table.written.values())

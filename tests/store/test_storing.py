@@ -81,6 +81,7 @@ def test_every_tour_can_be_followed_from_afar_and_exported_half_way(new_game, tm
             with game.database.reading() as connection:
                 state = campaigns.load(connection, copy)
                 logs = [log.page(connection, key, t.gm.viewer._replace(in_person=False)) for key in (copy, afar.id)]
+            assert state.campaign.name.rpartition(" ")[0] == afar.campaign.name  # Numbered, beside its original.
             assert (shareable(state), state.entries, logs[0]) == (shareable(afar), afar.entries, logs[1])
 
         watch(game, check)
